@@ -227,6 +227,7 @@ def test_results_follow_the_seed_alone(undated, tmp_path, monkeypatch):
         monkeypatch.setenv("DISTRESS_CACHE", str(tmp_path / f"{len(models)}-{seed}-{jobs}"))
         return compare(models, undated, protocol=PLAIN, seed=seed, jobs=jobs).outputs("Trees")
 
+    monkeypatch.setattr("distress.execution.parallel.PATIENCE", 0)
     trees = {"Trees": ExtraTreesClassifier(3)}
     assert scores(trees).equals(scores(LOGIT | trees, jobs=2))
     assert not scores(trees).equals(scores(trees, seed=1))

@@ -10,6 +10,8 @@ from scipy import stats
 from .intervals import TAIL, UNKNOWN, Interval
 from .metrics import measure_resamples
 
+AT_ONCE = 64  # resamples, whose counts are written side by side
+
 
 class FirmBootstrap:
     """Resample whole firms from a set of out-of-sample predictions.
@@ -42,10 +44,11 @@ class FirmBootstrap:
         self.y = np.asarray(y, dtype=bool)
         self.firm = np.arange(len(self.y)) if firm is None else pd.factorize(np.asarray(firm))[0]
         firms, rng = self.firm.max() + 1, np.random.default_rng(seed)
-        counts = np.ones((resamples + 1, firms), dtype=np.uint8)
-        for resample in counts[1:]:
-            resample[:] = np.bincount(rng.integers(firms, size=firms), minlength=firms)
-        self.counts = np.ascontiguousarray(counts.T)
+        self.counts = np.ones((firms, resamples + 1), dtype=np.uint8)
+        for start in range(1, resamples + 1, AT_ONCE):
+            block = self.counts[:, start : start + AT_ONCE]
+            drawn = (rng.integers(firms, size=firms) for _ in block.T)
+            block[:] = np.transpose([np.bincount(d, minlength=firms).astype("u1") for d in drawn])
 
     def measure(
         self, name: str, output: ArrayLike, *, rows: ArrayLike | None = None, share: float = 0.05

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +17,6 @@ from sklearn.pipeline import Pipeline
 from distress.datasets import Dataset
 from distress.errors import DistressError
 from distress.execution.seeding import derive_seed
-from distress.models.binary import BinaryClassifier
 
 from .entries import Entry, Fitted
 from .tuning import Fold
@@ -148,8 +147,9 @@ def score_rows(model: Any, rows: Dataset) -> Scored:
         raise ValueError("it must give one finite score for each row")
     if not methods:
         return Scored(score, score == 1)
-    if len(methods) == 1 and type(last).predict is BinaryClassifier.predict:
-        return Scored(score, score > (0.5 if output.ndim == 2 else 0))
+    if len(methods) == 1 and hasattr(last.predict, "by_threshold"):
+        cut = getattr(last, "threshold_", 0.5) if output.ndim == 2 else 0
+        return Scored(score, score > cut)
     return Scored(score, np.ravel(_call(last.predict, X, rows)) == 1)
 
 
@@ -189,8 +189,13 @@ def _fit_keys(model: Any, offered: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _taken(method: Callable[..., Any], offered: Mapping[str, Any]) -> dict[str, Any]:
-    named = inspect.signature(method).parameters
+    named = _parameters(getattr(method, "__func__", method))
     return {key: value for key, value in offered.items() if key in named and value is not None}
+
+
+@lru_cache(maxsize=256)
+def _parameters(function: Callable[..., Any]) -> frozenset[str]:
+    return frozenset(inspect.signature(function).parameters)
 
 
 def _call(method: Callable[..., Any], X: Any, rows: Dataset) -> Any:

@@ -149,7 +149,8 @@ def measure_resamples(
     if runs.shape[1] != len(failed) or not np.isfinite(runs).all():
         raise ValueError("A model's output must hold one finite value for each row.")
     if name in RANKING_MEASURES:
-        budget = share * _totals(np.ones((1, len(failed))), counts, firm)[0]
+        inspected = np.full((1, len(failed)), name == "recall_at")
+        budget = share * _totals(inspected, counts, firm)[0]
         values = []
         for run in runs.astype(float):
             order = np.argsort(-run)
@@ -167,19 +168,20 @@ def measure_resamples(
 
 def _totals(values: np.ndarray, counts: np.ndarray, firm: np.ndarray) -> np.ndarray:
     """Sum each line of `values` over the rows of each resample."""
-    line, row = np.nonzero(values)
-    return _add_up(line, firm[row], values[line, row].astype(float), counts, len(values))
+    return _add_up(
+        np.array([np.bincount(firm, line, len(counts)) for line in values], float), counts
+    )
 
 
 @numba.njit(cache=True)
-def _add_up(
-    line: np.ndarray, firm: np.ndarray, value: np.ndarray, counts: np.ndarray, lines: int
-) -> np.ndarray:
-    totals = np.zeros((lines, counts.shape[1]))
-    for i in range(len(value)):
-        total, count, amount = totals[line[i]], counts[firm[i]], value[i]
-        for r in range(len(total)):
-            total[r] += amount * count[r]
+def _add_up(by_firm: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    totals = np.zeros((len(by_firm), counts.shape[1]))
+    for firm in range(len(counts)):
+        for line in range(len(totals)):
+            amount = by_firm[line, firm]
+            if amount:
+                for r in range(counts.shape[1]):
+                    totals[line, r] += amount * counts[firm, r]
     return totals
 
 
@@ -198,24 +200,24 @@ def _walk_ranking(
 ) -> np.ndarray:
     """Walk from the riskiest row down, a group of tied scores at a time, in all resamples."""
     resamples = counts.shape[1]
-    tied, above = np.zeros((2, resamples)), np.zeros((2, resamples))  # healthy, distressed
+    # The healthy, then the distressed.
+    tied, above = np.zeros((2, resamples), np.int32), np.zeros((2, resamples))
     sums = np.zeros((3, resamples))
     for i in range(len(ends)):
-        group, count = tied[int(failed[i])], counts[firm[i]]
+        group, drawn = np.uint64(failed[i]), np.uint64(firm[i])
         for r in range(resamples):
-            group[r] += count[r]
+            tied[group, r] += counts[drawn, r]
         if not ends[i]:
             continue
         for r in range(resamples):
             healthy, distressed, seen = tied[0, r], tied[1, r], above[0, r] + above[1, r]
             sums[0, r] += healthy * (above[1, r] + distressed / 2)
-            if distressed > 0:
-                size = healthy + distressed
-                sums[1, r] += distressed * (above[1, r] + distressed) / (seen + size)
-                sums[2, r] += distressed * min(1.0, max(0.0, (budget[r] - seen) / size))
+            size = max(healthy + distressed, 1)  # with no test, the loop vectorises
+            sums[1, r] += distressed * (above[1, r] + distressed) / (seen + size)
+            sums[2, r] += distressed * min(1.0, max(0.0, (budget[r] - seen) / size))
             above[0, r] += healthy
             above[1, r] += distressed
-            tied[0, r] = tied[1, r] = 0.0
+            tied[0, r] = tied[1, r] = 0
     for r in range(resamples):
         sums[0, r] /= above[0, r] * above[1, r]
         sums[1, r] /= above[1, r]

@@ -1,7 +1,9 @@
 """Every model's predictions under a protocol: tune, fit what was chosen, and tabulate."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from contextlib import redirect_stdout
 from dataclasses import replace
 from typing import Any
 
@@ -31,7 +33,13 @@ class Predictor:
     def __init__(
         self, data: Dataset, entries: Mapping[str, Entry], protocol: Protocol, schedule: Schedule
     ) -> None:
-        self.data = data if protocol.by_firm else replace(data, firm=None)
+        firm = data.firm if protocol.by_firm else None
+        if firm is not None and not pd.api.types.is_numeric_dtype(firm):
+            # Models get the firms as an array, and converting pandas' text for each fit is slow.
+            names = firm.array[np.unique(data.firm_numbers, return_index=True)[1]]
+            coded = pd.Categorical.from_codes(data.firm_numbers, pd.Index(names, object))
+            firm = pd.Series(coded, firm.index)
+        self.data = replace(data, firm=firm)
         self.entries, self.protocol, self.schedule = entries, protocol, schedule
         self.settings = {name: entry.settings for name, entry in entries.items()}
         self.outputs: dict[Fold, dict[Candidate, Output]] = defaultdict(dict)
@@ -217,7 +225,9 @@ def _fit_reruns(
     data: Dataset, entries: Mapping[str, Entry], tasks: list[Task]
 ) -> list[dict[Candidate, Output]]:
     kept: dict[str, Any] = {}
-    return [fit_task(data, entries, task, kept) for task in tasks]
+    # What a model prints as it learns must not end up in a page.
+    with redirect_stdout(sys.stderr):
+        return [fit_task(data, entries, task, kept) for task in tasks]
 
 
 def _is_random(cleaning: Any) -> bool:

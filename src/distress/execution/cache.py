@@ -85,7 +85,7 @@ def _pack(tables: Tables) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, table in tables.items():
-            archive.writestr(f"{name}.parquet", table.to_parquet(index=False))
+            archive.writestr(f"{name}.parquet", table.to_parquet(index=False, use_dictionary=False))
     return packed.getvalue()
 
 

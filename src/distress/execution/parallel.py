@@ -1,22 +1,29 @@
 """Spreading a study's independent tasks over processor cores."""
 
+import functools
 import os
+import sys
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any, TypeVar
 
 import joblib
 import psutil
-from threadpoolctl import threadpool_limits
+from joblib.externals.loky import get_reusable_executor
+from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from distress.errors import DistressError
 
 T = TypeVar("T")
+# Seconds of work that are done without workers, since starting them takes about as long.
+PATIENCE = 3.0
+_seconds_alone = 0.0
 
 # Joblib replaces a worker whose memory has grown, between two tasks. Nothing is lost.
 warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
@@ -36,16 +43,13 @@ def progress(title: str | None) -> Iterator[None]:
 
 @contextmanager
 def workers(jobs: int) -> Iterator[None]:
-    """Have joblib run tasks on `jobs` processes.
-
-    Every process gets one thread: threaded sums depend on the thread count, and results must not.
-    """
-    watch = {"initializer": _end_with, "initargs": (os.getpid(),)}
+    """Have joblib run tasks on `jobs` processes, each with one thread."""
+    watch = {"initializer": end_with, "initargs": (os.getpid(),)}
     with (
         joblib.parallel_config(
             "loky", n_jobs=process_count(jobs), inner_max_num_threads=1, **watch
         ),
-        threadpool_limits(1),
+        one_thread(),
     ):
         yield
 
@@ -59,8 +63,8 @@ def process_count(jobs: int) -> int:
     return joblib.cpu_count() if jobs == -1 else min(jobs, joblib.cpu_count())
 
 
-def _end_with(parent: int) -> None:
-    """Make a worker end once its parent has, even if that was killed with no time to tidy up."""
+def end_with(parent: int) -> None:
+    """Make this process end once its parent has, even if that had no time to tidy up."""
 
     def watch() -> None:
         with suppress(psutil.NoSuchProcess):
@@ -76,12 +80,43 @@ def parallel_map(
     task: Callable[..., T], arguments: Iterable[tuple[Any, ...]], label: str, jobs: int
 ) -> list[T]:
     """``task(*each)`` for each of `arguments`, in their order, on `jobs` processes."""
-    calls = [joblib.delayed(task)(*each) for each in arguments]
-    if not calls:
-        return []
-    title = _progress_title.get()
+    waiting, title = deque(arguments), _progress_title.get()
+    finished = _finished(task, waiting, process_count(jobs))
+    if title is None:
+        return list(finished)
     # None shows a bar on a terminal only, which keeps logs readable.
-    hidden = True if title is None else None
-    with workers(jobs if len(calls) > 1 else 1):
-        finished = joblib.Parallel(return_as="generator")(calls)
-        return list(tqdm(finished, f"{title}: {label}", len(calls), leave=False, disable=hidden))
+    return list(tqdm(finished, f"{title}: {label}", len(waiting), leave=False, disable=None))
+
+
+def _finished(
+    task: Callable[..., T], waiting: deque[tuple[Any, ...]], processes: int
+) -> Iterator[T]:
+    global _seconds_alone
+    with workers(1):
+        while waiting and (processes == 1 or len(waiting) == 1 or _seconds_alone < PATIENCE):
+            start = time.monotonic()
+            result = task(*waiting.popleft())
+            if processes > 1:
+                _seconds_alone += time.monotonic() - start
+            yield result
+    if waiting:
+        with workers(processes):
+            calls = (joblib.delayed(task)(*each) for each in waiting)
+            yield from joblib.Parallel(return_as="generator")(calls)
+
+
+def dismiss_workers() -> None:
+    """End any workers, which would otherwise wait for more tasks and hold their memory."""
+    if _seconds_alone >= PATIENCE:
+        get_reusable_executor(reuse=True).shutdown()
+
+
+def one_thread() -> AbstractContextManager[Any]:
+    """Threaded sums depend on the thread count, and results must not."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@functools.lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> ThreadpoolController:
+    """Finding them is slow, and only an import can add one."""
+    return ThreadpoolController()

@@ -3,11 +3,13 @@
 from typing import Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
+
+from .quantiles import column_quantiles
+from .validation import checked
 
 
 class Clipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -38,15 +40,15 @@ class Clipper(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """Learn the bounds."""
         if not 0 <= self.tail < 0.5:
             raise ValueError(f"tail must be at least 0 and below 0.5, not {self.tail}.")
-        rows = validate_data(self, X, dtype=np.float64, ensure_all_finite=False)
-        finite = pd.DataFrame(np.where(np.isinf(rows), np.nan, rows))
-        self.low_, self.high_ = finite.quantile([self.tail, 1 - self.tail]).to_numpy()
+        rows = checked(self, X, ensure_all_finite=False)
+        finite = np.where(np.isinf(rows), np.nan, rows)
+        self.low_, self.high_ = column_quantiles(finite, [self.tail, 1 - self.tail])
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Pull values beyond the bounds back to them."""
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, ensure_all_finite=False, reset=False)
+        rows = checked(self, X, ensure_all_finite=False, reset=False)
         return rows.clip(self.low_, self.high_)
 
     def __sklearn_tags__(self) -> Tags:

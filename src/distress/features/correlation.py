@@ -5,11 +5,12 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
 from distress.errors import DistressError
 
+from .ranks import separation
 from .selector import Selector
+from .validation import checked
 
 
 class CorrelationFilter(Selector):
@@ -48,11 +49,13 @@ class CorrelationFilter(Selector):
         if not 0 <= self.threshold <= 1 or self.prefer not in ("first", "strongest"):
             raise DistressError("threshold must lie in [0, 1], and prefer be first or strongest.")
         if self.prefer == "first":
-            rows = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+            rows = checked(self, X, ensure_min_samples=2)
             order = np.arange(rows.shape[1])
         else:
-            rows, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=2)
-            order = np.argsort(-_separation(rows, labels), kind="stable")
+            rows, labels = checked(self, X, y, ensure_min_samples=2)
+            classes, sizes = np.unique(labels, return_counts=True)
+            apart = np.abs(separation(rows, labels == classes[sizes.argmin()]))
+            order = np.argsort(-apart, kind="stable")
         varying = order[np.isin(order, self._varying(rows))]
         close = np.abs(np.atleast_2d(np.corrcoef(rows[:, varying].T))) > self.threshold
         kept: list[int] = []
@@ -66,17 +69,3 @@ class CorrelationFilter(Selector):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = self.prefer == "strongest"
         return tags
-
-
-def _separation(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """How far the rarest class's ranks lie from the middle of each column.
-
-    Looking up that class's few rows in a sorted column is much faster than ranking all rows.
-    """
-    classes, sizes = np.unique(labels, return_counts=True)
-    rare = rows[labels == classes[sizes.argmin()]]
-    distances = []
-    for column, values in zip(map(np.sort, rows.T), rare.T, strict=True):
-        below, above = column.searchsorted(values), len(rows) - column.searchsorted(values, "right")
-        distances.append(abs((below - above).sum()))
-    return np.array(distances)

@@ -9,12 +9,14 @@ from numpy.typing import ArrayLike
 from scipy import stats
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_consistent_length, check_is_fitted, validate_data
+from sklearn.utils.validation import check_consistent_length, check_is_fitted
 
 from distress.errors import DistressError
 from distress.labels import distressed_position
 
 from .panel_keys import KEYS_WANTED, Key, checked_years, firm_ids, year_and_firm
+from .quantiles import column_quantiles
+from .validation import checked
 
 MOST_DONORS = 10_000
 
@@ -73,10 +75,9 @@ class GapFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         """Learn the medians and find the telltale columns."""
         if not (0 <= self.min_difference <= 1 and 0 <= self.significance <= 1):
             raise DistressError("min_difference and significance must lie between 0 and 1.")
-        rows = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
+        rows = checked(self, X, ensure_all_finite="allow-nan")
         gaps = np.isnan(rows)
-        values = (column[~gap] for column, gap in zip(rows.T, gaps.T, strict=True))
-        self.medians_ = np.array([np.median(known) if len(known) else 0.0 for known in values])
+        self.medians_ = np.nan_to_num(column_quantiles(rows, 0.5))
         self.telltale_ = np.zeros(rows.shape[1], dtype=bool)
         self.donors_: dict[int, np.ndarray] = {}
         gappy = gaps.any(axis=0)
@@ -98,7 +99,7 @@ class GapFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Fill every gap, and put the median all down the telltale columns."""
         check_is_fitted(self)
-        rows = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
+        rows = checked(self, X, ensure_all_finite="allow-nan", reset=False)
         filled = np.where(np.isnan(rows) | self.telltale_, self.medians_, rows)
         if self.donors_:
             # The last bits of a computed ratio can differ between processors.
@@ -112,9 +113,7 @@ class GapFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def _give_away(self, gaps: np.ndarray, counted: np.ndarray, y: np.ndarray) -> np.ndarray:
         """For each class and column, whether the class has clearly more than its share of gaps."""
-        inside, size = (
-            pd.DataFrame(c).groupby(y).sum().to_numpy() for c in (gaps & counted, counted)
-        )
+        inside, size = _by_group(gaps & counted, y), _by_group(counted, y)
         total, rows = inside.sum(axis=0), size.sum(axis=0)
         excess = inside / size - (total - inside) / np.maximum(rows - size, 1)
         p_value = stats.hypergeom.sf(inside - 1, rows, total, size)
@@ -143,13 +142,20 @@ def _structural(gaps: np.ndarray, y: np.ndarray, year: Key, firm: Key) -> np.nda
     groups = [years := checked_years(year, len(y))]
     if firm is not None:
         firms = pd.factorize(firm_ids(firm, len(y)))[0]
-        dated = pd.DataFrame({"firm": firms, "year": years}).sort_values(["firm", "year"])
+        order = np.lexsort([years, firms])
         # A firm is new again after a year without accounts.
-        starts = dated["year"].where((dated["firm"].diff() != 0) | (dated["year"].diff() > 1))
-        groups.append((dated["year"] - starts.ffill()).sort_index().to_numpy())
+        is_new = np.append(True, (np.diff(firms[order]) != 0) | (np.diff(years[order]) > 1))
+        groups.append(age := np.empty(len(y)))
+        age[order] = years[order] - years[order[is_new]][is_new.cumsum() - 1]
     for group in groups:
-        codes = np.unique(group, return_inverse=True)[1]
-        lacking = pd.DataFrame(gaps).groupby(codes).mean().to_numpy() >= 0.98
-        found |= (lacking & (np.bincount(codes) >= 10)[:, None])[codes]
+        codes = pd.factorize(group)[0]
+        sizes = np.bincount(codes)[:, None]
+        found |= ((_by_group(gaps, codes) / sizes >= 0.98) & (sizes >= 10))[codes]
     # If they are most of a class, it was collected in another way, and that is a leak.
-    return found & (pd.DataFrame(found).groupby(y).mean().max().to_numpy() < 0.5)
+    return found & ((_by_group(found, y) / np.bincount(y)[:, None]).max(axis=0) < 0.5)
+
+
+def _by_group(marked: np.ndarray, group: np.ndarray) -> np.ndarray:
+    """The number of marked cells in each group of rows (down) and column (across)."""
+    groups = group.max() + 1
+    return np.transpose([np.bincount(group[rows], minlength=groups) for rows in marked.T])

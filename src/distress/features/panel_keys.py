@@ -56,10 +56,10 @@ def firm_ids(firm: Key, n_rows: int) -> np.ndarray:
     ['1', '1', '1', '1', 'A01']
     """
     given = np.asarray(firm, dtype=object)
-    if given.shape == (n_rows,) and not pd.isna(given).any():
+    if given.shape == (n_rows,):
         codes, distinct = pd.factorize(given)
         ids = np.array([_unpadded(each) for each in distinct], dtype=object)
-        if all(ids):
+        if all(ids) and (codes >= 0).all():
             return ids[codes]
     raise DistressError("Every row needs its firm: pass firm= with no gaps.")
 

@@ -8,12 +8,13 @@ import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from distress.errors import DistressError
 
 from .panel_keys import KEYS_WANTED, Key, checked_years, firm_ids, history_for, year_and_firm
 from .peers import Peers
+from .validation import checked
 
 VIEWS = (
     "rank",
@@ -99,7 +100,7 @@ class PeersAndPast(TransformerMixin, BaseEstimator):
 
         So is `history`: earlier accounts, as in ``Dataset.history``. It needs `year`.
         """
-        rows = validate_data(self, X, dtype=np.float64, ensure_all_finite=False, copy=True)
+        rows = checked(self, X, ensure_all_finite=False).copy(order="K")
         year, firm = year_and_firm(X, year, firm)
         self.dated_ = year is not None
         self.views_ = VIEWS[:1] if year is None or firm is None else VIEWS
@@ -192,7 +193,7 @@ class PeersAndPast(TransformerMixin, BaseEstimator):
 
     def _checked(self, X: ArrayLike) -> np.ndarray:
         check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, ensure_all_finite=False, reset=False)
+        return checked(self, X, ensure_all_finite=False, reset=False)
 
     def _keys(self, rows: np.ndarray, year: Key, firm: Key) -> pd.MultiIndex:
         years = checked_years(year, len(rows))

@@ -5,9 +5,11 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from distress.errors import DistressError
+
+from .validation import checked
 
 
 class Selector(SelectorMixin, BaseEstimator):
@@ -37,7 +39,7 @@ class SupervisedSelector(Selector):
 
     def _classes(self, X: ArrayLike, y: ArrayLike) -> list[np.ndarray]:
         """The validated rows of each class."""
-        rows, labels = validate_data(self, X, y, dtype=np.float64, ensure_min_samples=3)
+        rows, labels = checked(self, X, y, ensure_min_samples=3)
         classes = [rows[labels == label] for label in np.unique(labels)]
         if not 1 < len(classes) < len(rows):
             raise DistressError("y holds one class, or one per row. Give labels such as 0 and 1.")

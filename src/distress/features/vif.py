@@ -4,11 +4,11 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import validate_data
 
 from distress.errors import DistressError
 
 from .selector import Selector
+from .validation import checked
 
 # Makes the inflation of an exact copy huge, not infinite.
 RIDGE = 1e-10
@@ -47,7 +47,7 @@ class VIFFilter(Selector):
         """Choose the columns. The labels play no part."""
         if not self.limit >= 1:
             raise DistressError(f"limit must be at least 1, the least VIF, not {self.limit}.")
-        rows = validate_data(self, X, dtype=np.float64, ensure_min_samples=2)
+        rows = checked(self, X, ensure_min_samples=2)
         kept = self._varying(rows)
         correlation = np.atleast_2d(np.corrcoef(rows[:, kept].T)) + RIDGE * np.eye(len(kept))
         self.vif_ = np.full(rows.shape[1], np.inf)

@@ -1,18 +1,30 @@
 """What every two-class model in the book has in common."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from distress.errors import DistressError
+from distress.features.validation import checked
 from distress.labels import distressed_position
+
+Predict = TypeVar("Predict", bound=Callable[..., np.ndarray])
+
+
+def by_threshold(predict: Predict) -> Predict:
+    """Mark a `predict` that only cuts the score, so a comparison need not score the rows twice.
+
+    A margin is cut at zero, and a probability at the model's ``threshold_`` or else one half.
+    """
+    vars(predict)["by_threshold"] = True
+    return predict
 
 
 class BinaryClassifier(ClassifierMixin, BaseEstimator):
@@ -27,11 +39,13 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         tags.classifier_tags.multi_class = False
         return tags
 
+    @by_threshold
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The class of each row."""
         if hasattr(self, "decision_function"):
             return self._labels(self._signed(self.decision_function(X)) > 0)
-        return self._labels(self.predict_proba(X)[:, self._positive] > 0.5)
+        risk = self.predict_proba(X)[:, self._positive]
+        return self._labels(risk > getattr(self, "threshold_", 0.5))
 
     def _positive_position(self) -> int:
         """The place in `classes_` of the class that the model learns as 1."""
@@ -66,11 +80,8 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
         self, X: ArrayLike, y: ArrayLike, **checks: Any
     ) -> tuple[np.ndarray, np.ndarray]:
         """Validate the rows, set `classes_`, and code the labels as 0 and 1. `checks` relax it."""
-        if self._needs_no_check(X, y):
-            rows, labels = np.asarray(X), np.asarray(y)
-            self.n_features_in_ = rows.shape[1]
-        else:
-            rows, labels = validate_data(self, X, y, **{"dtype": np.float64, **checks})
+        rows, labels = checked(self, X, y, **checks)
+        if labels.dtype.kind not in "bi":
             check_classification_targets(labels)
         self.classes_ = np.unique(labels)
         if len(self.classes_) > 2:
@@ -83,22 +94,4 @@ class BinaryClassifier(ClassifierMixin, BaseEstimator):
     def _scoring_data(self, X: ArrayLike, **checks: Any) -> np.ndarray:
         """Validate the rows that a fitted model is asked about."""
         check_is_fitted(self)
-        if self._needs_no_check(X) and np.shape(X)[1] == self.n_features_in_:
-            return np.asarray(X)
-        names = list(getattr(self, "feature_names_in_", ()))
-        if isinstance(X, pd.DataFrame) and X.columns.tolist() == names:
-            rows = X.to_numpy()
-            if rows.dtype == np.float64 and rows.size and np.isfinite(rows).all():
-                return rows
-        return validate_data(self, X, reset=False, **{"dtype": np.float64, **checks})
-
-    def _needs_no_check(self, X: ArrayLike, *labels: ArrayLike) -> bool:
-        """Whether these are plain, finite arrays. Checking them costs as much as a small fit."""
-        if type(X) is not np.ndarray or X.dtype != np.float64 or X.ndim != 2 or X.size == 0:
-            return False
-        plain_labels = all(
-            type(y) is np.ndarray and y.shape == X.shape[:1] and y.dtype.kind in "bi"
-            for y in labels
-        )
-        named = hasattr(self, "feature_names_in_")
-        return plain_labels and not named and bool(np.isfinite(X).all())
+        return checked(self, X, reset=False, **checks)

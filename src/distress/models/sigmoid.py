@@ -3,7 +3,9 @@
 from typing import NamedTuple, Self
 
 import numpy as np
-from scipy import optimize, special
+from scipy import special
+
+from .newton import minimise
 
 LEAST_SLOPE = 0.01
 
@@ -21,16 +23,22 @@ class Sigmoid(NamedTuple):
         A standard normal prior on the slopes keeps them finite when the classes separate.
         """
         weights = np.ones(len(y)) if weight is None else weight
+        inputs, prior = np.vstack([scores.T, np.ones(len(y))]), np.append(np.ones(len(scores.T)), 0)
 
-        def loss(line: np.ndarray) -> tuple[float, np.ndarray]:
-            slopes, log_odds = line[:-1], scores @ line[:-1] + line[-1]
-            error = weights * (special.expit(log_odds) - y)
-            value = weights @ (np.logaddexp(0, log_odds) - y * log_odds) + slopes @ slopes / 2
-            return value, np.append(error @ scores + slopes, error.sum())
+        def loss(line: np.ndarray) -> float:
+            log_odds = line @ inputs
+            return (
+                -weights @ special.log_expit(np.where(y, log_odds, -log_odds)) + prior @ line**2 / 2
+            )
 
-        start = np.append(np.full(scores.shape[1], LEAST_SLOPE), special.logit(np.mean(y)))
-        bounds = [(LEAST_SLOPE, None)] * scores.shape[1] + [(None, None)]
-        best = optimize.minimize(loss, start, jac=True, bounds=bounds, tol=1e-12).x
+        def derivatives(line: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            risk = special.expit(line @ inputs)
+            bend = (inputs * (weights * risk * (1 - risk))) @ inputs.T
+            return inputs @ (weights * (risk - y)) + prior * line, bend + np.diag(prior + 1e-12)
+
+        lowest = np.where(prior, LEAST_SLOPE, -np.inf)
+        start = np.append(lowest[:-1], special.logit(np.mean(y)))
+        best, _ = minimise(loss, derivatives, start, lowest)
         return cls(best[:-1], float(best[-1]))
 
     def probability(self, scores: np.ndarray) -> np.ndarray:

@@ -10,7 +10,9 @@ from scipy import special
 from sklearn.utils import Tags
 
 from distress.errors import DistressError
+from distress.features.quantiles import column_quantiles
 from distress.models.binary import BinaryClassifier
+from distress.models.newton import minimise
 
 PROFIT, DEBTS = "Net income / total assets", "Total liabilities / total assets"
 WORKING_CAPITAL, CASH_FLOW = "Working capital / total assets", "Cash flow / total liabilities"
@@ -80,7 +82,7 @@ class ClassicModel(BinaryClassifier):
         self.columns_ = [names.index(name) for name in used]
         inputs = np.asfortranarray(rows[:, self.columns_])
         tails = TAILS if self.tail is None else np.array([self.tail])
-        quantiles = pd.DataFrame(inputs).quantile([0.5, *tails, *(1 - tails)]).fillna(0).to_numpy()
+        quantiles = np.nan_to_num(column_quantiles(inputs, [0.5, *tails, *(1 - tails)]))
         self.medians_, (low, high) = quantiles[0], np.split(quantiles[1:], 2)
         self.bounds_, line = np.array([-np.inf, np.inf]), list(self.printed)
         if not self.published:
@@ -103,10 +105,6 @@ class ClassicModel(BinaryClassifier):
         trace = 0.5 + np.arctan(index) / np.pi
         curve = special.ndtr if self.is_probit else special.expit
         return self._by_class((1 - 1e-9) * curve(index) + 1e-9 * trace)
-
-    def predict(self, X: ArrayLike) -> np.ndarray:
-        """The class of each row."""
-        return self._labels(self.predict_proba(X)[:, self._positive] > self.threshold_)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -134,22 +132,13 @@ class ClassicModel(BinaryClassifier):
                 bend = slope * (1 - slope)
             return ridge * line - signed @ slope, np.diag(ridge) + (signed * bend) @ signed.T
 
-        def likelihood(line: np.ndarray) -> float:
-            return float(log_curve(line @ signed).sum() - ridge @ line**2 / 2)
+        def loss(line: np.ndarray) -> float:
+            return float(ridge @ line**2 / 2 - log_curve(line @ signed).sum())
 
-        # Newton's method, for scikit-learn has no probit.
-        line = np.zeros(len(signed))
-        line[0] = (special.ndtri if self.is_probit else special.logit)(failed.mean())
-        height = likelihood(line)
-        for _ in range(100):
-            gradient, hessian = derivatives(line)
-            step = np.linalg.solve(hessian, gradient)
-            while (higher := likelihood(line - step)) < height - 1e-9:
-                step /= 2
-            line, height = line - step, higher
-            if gradient @ step < 1e-6:
-                break
-        return height, [line[0] - line[1:] @ (mean / spread), *(line[1:] / spread)]
+        start = np.zeros(len(signed))
+        start[0] = (special.ndtri if self.is_probit else special.logit)(failed.mean())
+        line, lowest = minimise(loss, derivatives, start)
+        return -lowest, [line[0] - line[1:] @ (mean / spread), *(line[1:] / spread)]
 
 
 def _log_logistic(index: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.metrics import roc_curve
 
 from distress.errors import DistressError
-from distress.features import Ranks
+from distress.features.ranks import separation
 from distress.models.binary import BinaryClassifier
 
 
@@ -43,10 +43,10 @@ class SingleRatio(BinaryClassifier):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Choose the indicator, its direction and the line."""
         rows, second = self._training_data(X, y)
-        ranks = Ranks().fit_transform(rows)
-        # The gap between the classes' mean ranks is the AUC less one half.
-        gaps = ranks[second == 1].mean(axis=0) - ranks[second == 0].mean(axis=0)
-        self.column_ = self._position(int(np.argmax(np.abs(gaps).round(12))))
+        # Ranking the rarer class alone is enough, since the other's ranks make up the rest.
+        rarer = int(2 * second.sum() < len(second))
+        gaps = separation(rows, second == rarer) * (2 * rarer - 1)
+        self.column_ = self._position(int(np.argmax(np.abs(gaps))))
         self.sign_ = 1 if gaps[self.column_] >= 0 else -1
         values = self.sign_ * rows[:, self.column_]
         alarms, hits, lines = roc_curve(second, values, drop_intermediate=False)

@@ -23,8 +23,9 @@ from distress.features.panel_keys import (
     history_for,
     year_and_firm,
 )
-from distress.models.binary import BinaryClassifier
+from distress.models.binary import BinaryClassifier, by_threshold
 from distress.models.failure_rate import check_credible, log_odds_shift
+from distress.models.folds import deal_firms
 from distress.models.sigmoid import Sigmoid
 
 from .focused_boosting import FocusedBoosting
@@ -148,7 +149,7 @@ class EarlyWarning(BinaryClassifier):
         if self.cost_ratio:
             self._check_rate_known()
         rng = check_random_state(self.random_state)
-        fold = _deal_firms(failed, firm, self.n_members, rng)
+        fold = deal_firms(failed, firm, self.n_members, rng)
         gaps = GapFiller().fit(np.where(np.isnan(rows), np.nan, 0), failed, year=year, firm=firm)
         self.ignored_ = gaps.telltale_ | np.isin(np.arange(rows.shape[1]), list(gaps.donors_))
         rows = self._blanked(rows)
@@ -219,6 +220,7 @@ class EarlyWarning(BinaryClassifier):
             risk[block] = sigmoid.probability(self.ensemble_.log_odds(inputs))
         return self._by_class(np.where(self._blank(rows), np.nan, risk))
 
+    @by_threshold
     def predict(self, X: ArrayLike, *, year: Key = None, firm: Key = None) -> np.ndarray:
         """The class of each row: distressed if its probability is above `threshold_`."""
         risk = self.predict_proba(X, year=year, firm=firm)[:, self._positive]
@@ -383,14 +385,3 @@ class EarlyWarning(BinaryClassifier):
 
 def _index(X: ArrayLike, n_rows: int) -> pd.Index:
     return X.index if isinstance(X, pd.DataFrame) else pd.RangeIndex(n_rows)
-
-
-def _deal_firms(y: np.ndarray, firm: Key, folds: int, rng: np.random.RandomState) -> np.ndarray:
-    """Each row's fold. The firms are dealt out like cards, the failing ones first."""
-    codes = np.arange(len(y)) if firm is None else pd.factorize(firm_ids(firm, len(y)))[0]
-    fails, survives = (np.bincount(codes, weights=y == side) > 0 for side in (1, 0))
-    if min(fails.sum(), survives.sum()) < 2:
-        raise DistressError("Calibration needs more than 1 sample, or firm, in each class.")
-    # Firms with rows of both classes come between the others, so each class's are in one run.
-    order = np.lexsort([rng.permutation(len(fails)), survives.astype(int) - fails])
-    return np.argsort(order)[codes] % folds
