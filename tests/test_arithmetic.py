@@ -12,7 +12,7 @@ WORK = """
 import hashlib
 import numpy as np
 from distress import datasets, studies
-from distress.models import AdaSVMTW, BackPropNetwork, RbfSVC
+from distress.models import AdaSVMTW, BackPropNetwork, EnsembleSVM, RbfSVC, ResampledBagging
 from distress.studies.smote_adasvm_tw.design import cleaning
 
 def show(*arrays):
@@ -26,6 +26,10 @@ for tol in (1e-3, 1e-9):
 for smote in (None, "simple", "embedded"):
     model = AdaSVMTW(smote, n_rounds=5, random_state=0).fit(X, y, panel.year)
     show(model.row_weights_, model.estimator_weights_, model.decision_function(X))
+show(EnsembleSVM(random_state=0).fit(X[:300], y[:300]).held_out_decisions_)
+for kind in ("forest", "xgboost"):
+    model = ResampledBagging(kind, sampler="smote", n_bags=2, random_state=0)
+    show(model.fit(X, y).predict_proba(X))
 show(BackPropNetwork(epochs=20, random_state=0).fit(X, y).rmse_curve_)
 small = dict(runs=3, test_years=2, rounds=4, lambdas=2, strict_runs=1, drift_panels=2)
 claims = studies.run("smote_adasvm_tw", panel, jobs=1, **small).claims

@@ -71,7 +71,7 @@ def test_nested_parameters_reach_the_default_members():
     )
     forest, boosted = model.fit(X, y).estimators_
     assert [type(each) for each in forest.estimators_] == [HistogramForest] * 2
-    assert [each.booster_.num_boosted_rounds() for each in boosted.estimators_] == [3]
+    assert [len(each.trees_.roots) for each in boosted.estimators_] == [3]
 
 
 def test_a_members_pos_label_must_be_the_ensembles():

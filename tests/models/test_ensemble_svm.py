@@ -4,13 +4,16 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import zscore
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 from sklearn.pipeline import make_pipeline
+from sklearn.svm import SVC
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from distress import datasets
 from distress.features import Clipper
 from distress.models import EnsembleSVM
+from distress.models.svm.ensemble_svm import KERNELS, Member
 
 TEXTBOOK = datasets.load("textbook")
 X, Y = TEXTBOOK.X.to_numpy(), TEXTBOOK.y.to_numpy()
@@ -32,10 +35,13 @@ def test_decisions_agree_with_e1071():
     np.testing.assert_allclose(model.held_out_decisions_, theirs, rtol=1e-4, atol=1e-4)
 
 
-def test_matrix_scoring_agrees_with_libsvm():
-    for member in EnsembleSVM(random_state=0).fit(X, Y).candidates_:
-        libsvm = member.svm.decision_function((X - member.centre) / member.scale)
-        np.testing.assert_allclose(member.decision_function(X), libsvm, atol=1e-9)
+@pytest.mark.parametrize("C", [0.1, 1, 30])
+@pytest.mark.parametrize("kernel", KERNELS)
+def test_a_member_agrees_with_libsvm(kernel, C):
+    standard = zscore(X, ddof=1)
+    libsvm = SVC(kernel=kernel, C=C, gamma="auto", tol=1e-7).fit(standard, Y)
+    ours = Member(X, Y, kernel, C, tol=1e-7).decision_function(X)
+    np.testing.assert_allclose(ours, libsvm.decision_function(standard), rtol=1e-3, atol=1e-3)
 
 
 def test_the_most_accurate_members_decide_by_majority():

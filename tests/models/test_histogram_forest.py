@@ -1,3 +1,4 @@
+import numba
 import numpy as np
 import pytest
 from sklearn.datasets import make_classification
@@ -7,6 +8,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from distress.models import HistogramForest
+from distress.models.trees import growth, histogram_forest
 
 
 @parametrize_with_checks(
@@ -32,11 +34,21 @@ def test_one_tree_is_scikit_learns_gini_tree_when_bins_lose_nothing(scale):
 
 def test_the_forest_ranks_as_well_as_scikit_learns():
     X, y = make_classification(3000, n_informative=6, weights=[0.8], flip_y=0.05, random_state=0)
-    ours, exact = (
-        roc_auc_score(y[800:], forest.fit(X[:800], y[:800]).predict_proba(X[800:])[:, 1])
-        for forest in (
-            HistogramForest(random_state=0),
-            RandomForestClassifier(max_depth=8, random_state=0),
-        )
-    )
+
+    def mean_auc(kind):
+        forests = (kind(max_depth=8, random_state=s).fit(X[:800], y[:800]) for s in range(3))
+        return np.mean([roc_auc_score(y[800:], f.predict_proba(X[800:])[:, 1]) for f in forests])
+
+    ours, exact = mean_auc(HistogramForest), mean_auc(RandomForestClassifier)
     assert ours == pytest.approx(exact, abs=0.01)
+
+
+def test_odd_problems_stay_inside_the_arrays(monkeypatch):
+    checked = numba.njit(boundscheck=True, error_model="numpy")(growth.grow.py_func)
+    monkeypatch.setattr(histogram_forest, "grow", checked)
+    rng = np.random.default_rng(0)
+    for n, columns, depth, bins in rng.integers([2, 1, 1, 2], [40, 5, 80, 300], (200, 4)):
+        X, y = rng.normal(size=(n, columns)).round(1), np.arange(n) % 2
+        model = HistogramForest(n_trees=5, max_depth=depth, n_bins=bins, random_state=0)
+        risk = model.fit(X, y, rng.lognormal(0, 9, n)).predict_proba(X)
+        assert model.trees_.is_sound(columns) and np.isfinite(risk).all()

@@ -15,7 +15,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from distress.errors import DistressError
 from distress.models import RbfSVC
-from distress.models.svm.solver import head_start, kernel, machine, smo
+from distress.models.svm.solver import kernel, machine, smo
 
 
 def firms(n=200, columns=5, seed=0):
@@ -113,20 +113,29 @@ def test_agrees_with_svc_on_awkward_problems(seed, n, columns, C, gamma, twist):
 @pytest.mark.parametrize("C", [0.01, 1, 30, 1000])
 @pytest.mark.parametrize("gamma", [1e-6, 0.1, 100])
 def test_the_solution_is_optimal_in_double_precision(C, gamma):
-    X, y = firms(head_start.FEWEST_ROWS + 45)
+    X, y = firms(845)
     sign, bound = 2.0 * y - 1, C * np.random.default_rng(0).integers(1, 4, len(y)).astype(float)
     trained, fitted = machine.train(X, sign, bound, gamma=gamma)
     assert optimality_gap(X, gamma, sign, bound, trained.support, trained.beta) < 1.3e-3
     assert fitted == pytest.approx(trained.decision_function(X), abs=3e-4)
 
 
-def test_the_head_start_saves_steps(monkeypatch):
-    X, y = firms(2000)
-    guessed = RbfSVC(C=0.1).fit(X, y)
-    monkeypatch.setattr(head_start, "FEWEST_ROWS", np.inf)
-    cold = RbfSVC(C=0.1).fit(X, y)
-    assert guessed.n_iter_ < 0.7 * cold.n_iter_
-    assert guessed.decision_function(X) == pytest.approx(cold.decision_function(X), abs=0.005)
+@pytest.mark.parametrize("far", [3, 30, 300, 3e4])
+def test_rows_far_from_the_centre_lose_no_precision(far):
+    X, y = firms(900)
+    X[::9] += far
+    sign, bound = 2.0 * y - 1, np.ones(len(y))
+    trained, _ = machine.train(X, sign, bound, gamma=0.2)
+    assert optimality_gap(X, 0.2, sign, bound, trained.support, trained.beta) < 1.3e-3
+
+
+def test_shrinking_changes_no_solution(monkeypatch):
+    X, y = firms(400)
+    shrunk = RbfSVC(C=100, gamma=0.1, tol=1e-6).fit(X, y)
+    assert shrunk.n_iter_ > smo.STEPS_ON_ALL * len(y)
+    monkeypatch.setattr(smo, "STEPS_ON_ALL", 10**6)
+    whole = RbfSVC(C=100, gamma=0.1, tol=1e-6).fit(X, y)
+    assert shrunk.decision_function(X) == pytest.approx(whole.decision_function(X), abs=1e-4)
 
 
 def test_a_cache_of_two_rows_changes_nothing(monkeypatch):
@@ -136,13 +145,14 @@ def test_a_cache_of_two_rows_changes_nothing(monkeypatch):
     assert (RbfSVC().fit(X, y).dual_coef_ == roomy.dual_coef_).all()
 
 
-@pytest.mark.parametrize("mutual", [False, True])
 @pytest.mark.parametrize("sources", [0, 1, 128, 257])
-def test_kernel_sums(mutual, sources):
+@pytest.mark.parametrize("like", [machine.SINGLE, machine.DOUBLE])
+def test_kernel_sums(sources, like):
     X, weights = firms(300, columns=6)[0], np.linspace(-1, 1, sources)
-    points = kernel.rescaled(X, X[0], 0.2, np.float32)
-    sums = kernel.kernel_sums(kernel.tiled(points), points[:sources], weights, mutual)
-    assert sums[:300] == pytest.approx(exact_kernel(X, X[:sources], 0.2) @ weights, abs=2e-5)
+    points = kernel.rescaled(X, X[0], np.full(6, np.sqrt(0.4 / np.log(2))), like)
+    sums = kernel.kernel_sums(kernel.tiled(points), points[:sources], weights, kernel.RBF)
+    expected = exact_kernel(X, X[:sources], 0.2) @ weights
+    assert sums[:300] == pytest.approx(expected, abs=400 * float(np.finfo(like.dtype).eps))
 
 
 def test_weights_are_copies_and_order_is_nothing():
@@ -170,15 +180,14 @@ def test_running_out_of_steps_is_never_silent():
 @pytest.fixture(scope="module")
 def checked_solve():
     """The solver, compiled so that an index out of range raises an error."""
-    return numba.njit(boundscheck=True, error_model="numpy")(smo.solve.py_func)
+    return numba.njit(boundscheck=True, error_model="numpy")(smo.descend.py_func)
 
 
-@pytest.mark.parametrize("n", [200, head_start.FEWEST_ROWS + 1])
+@pytest.mark.parametrize("n", [200, 256])
 @pytest.mark.parametrize("C", [1e12, 1e30, 1e300])
 @pytest.mark.parametrize("gamma", [0, 1e-8, 1e-3])
 def test_a_hopeless_problem_ends_inside_its_arrays(checked_solve, monkeypatch, n, C, gamma):
-    for module in (machine, head_start):
-        monkeypatch.setattr(module, "solve", checked_solve)
+    monkeypatch.setattr(smo, "descend", checked_solve)
     X, y = firms(n, columns=1)
     with pytest.warns(ConvergenceWarning):
         model = RbfSVC(C, gamma, max_iter=50_000).fit(X, y)

@@ -1,11 +1,10 @@
-"""Drawing one bag of rows, and balancing its classes with imbalanced-learn."""
+"""Drawing one bag of rows, and balancing its classes."""
 
 from typing import Literal, NamedTuple
 
 import numpy as np
-from imblearn.over_sampling import SMOTE, RandomOverSampler
-from imblearn.under_sampling import RandomUnderSampler
-from sklearn.utils import resample
+
+from .smote import WeightedSmote
 
 Sampler = Literal["none", "over", "under", "smote"]
 
@@ -25,21 +24,20 @@ def draw_bag(
 
     SMOTE uses fewer neighbours if the rarer class has too few rows, and copies a lone row.
     """
-    rng = np.random.RandomState(seed)
-    drawn = np.concatenate(
-        [resample(np.flatnonzero(y == label), random_state=rng) for label in (0, 1)]
-    )
-    neighbours = min(k_neighbors, np.bincount(y).min() - 1)
-    new_X, new_y = X[:0], y[:0]
-    if sampler == "smote" and neighbours > 0:
-        smote = SMOTE(k_neighbors=neighbours, random_state=rng)
-        new_X, new_y = (part[len(drawn) :] for part in smote.fit_resample(X[drawn], y[drawn]))
-    elif sampler != "none":
-        picker = RandomUnderSampler if sampler == "under" else RandomOverSampler
-        drawn = picker(random_state=rng).fit_resample(drawn[:, None], y[drawn])[0].ravel()
-    rows, counts = np.unique(drawn, return_counts=True)
+    rng = np.random.default_rng(seed)
+    classes = (np.flatnonzero(y == label) for label in (1, 0))
+    few, many = sorted((rng.choice(rows, len(rows)) for rows in classes), key=len)
+    lack, made = len(many) - len(few), X[:0]
+    if sampler == "under":
+        many = many[: len(few)]
+    elif sampler == "over":
+        few = np.append(few, rng.choice(few, lack))
+    elif sampler == "smote":
+        made = WeightedSmote(X[few], k_neighbors).sample(lack, np.ones(len(few)), rng)
+    counts = np.bincount(np.append(few, many))
+    rows = np.flatnonzero(counts)
     return Bag(
-        np.concatenate([X[rows], new_X]),
-        np.concatenate([y[rows], new_y]),
-        np.concatenate([counts, np.ones_like(counts, shape=len(new_y))]),
+        np.concatenate([X[rows], made]),
+        np.concatenate([y[rows], np.full(len(made), y[few[0]])]),
+        np.concatenate([counts[rows], np.ones(len(made), int)]),
     )

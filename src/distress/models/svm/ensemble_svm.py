@@ -1,24 +1,26 @@
 """Choi and Lim's vote among the best SVMs of a cross-validation."""
 
 from collections.abc import Sequence
+from numbers import Integral
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn import config_context
-from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold, check_cv
-from sklearn.svm import SVC
-from sklearn.utils import gen_batches
+from sklearn.model_selection import check_cv
+from sklearn.utils import check_random_state, check_scalar
 
 from distress.features.panel_keys import firm_ids
 from distress.models.binary import BinaryClassifier
+from distress.models.folds import deal_firms
 from distress.models.sigmoid import Sigmoid
 
 from .rbf_svc import check_number
+from .solver.kernel import CUBIC, LINEAR, RBF
+from .solver.machine import train
 
-KERNELS = ("linear", "poly", "rbf")
+KINDS = {"linear": LINEAR, "poly": CUBIC, "rbf": RBF}
+KERNELS = tuple(KINDS)
 
 
 class Member:
@@ -37,22 +39,19 @@ class Member:
     ) -> None:
         self.centre = X.mean(axis=0) * scale
         self.scale = np.where(scale & (np.ptp(X, axis=0) > 0), X.std(axis=0, ddof=1), 1)
-        self.svm = SVC(kernel=kernel, C=C, tol=tol, gamma=gamma or 1 / X.shape[1])
-        self.svm.fit((X - self.centre) / self.scale, y)
+        gamma = 1 if kernel == "linear" else gamma or 1 / X.shape[1]
+        self.machine, _ = train(
+            (X - self.centre) / self.scale,
+            2.0 * y - 1,
+            np.full(len(y), float(C)),
+            gamma=gamma,
+            kind=KINDS[kernel],
+            tol=float(tol),
+        )
 
     def decision_function(self, X: np.ndarray) -> np.ndarray:
-        """Signed distances from the boundary, by matrix products: far faster than libsvm's loop."""
-        svm, rows = self.svm, (X - self.centre) / self.scale
-        blocks = [self._kernel(rows[b]) @ svm.dual_coef_[0] for b in gen_batches(len(rows), 2000)]
-        return np.concatenate(blocks) + svm.intercept_[0]
-
-    def _kernel(self, rows: np.ndarray) -> np.ndarray:
-        svm = self.svm
-        if svm.kernel == "rbf":
-            return rbf_kernel(rows, svm.support_vectors_, gamma=svm.gamma)
-        dots = rows @ svm.support_vectors_.T
-        # A general power, as in scikit-learn's polynomial kernel, takes longer than the fit.
-        return dots if svm.kernel == "linear" else svm.gamma**3 * dots * dots * dots
+        """Signed distances from the boundary."""
+        return self.machine.decision_function((X - self.centre) / self.scale)
 
 
 class CrossValidated(NamedTuple):
@@ -149,8 +148,7 @@ class EnsembleSVM(BinaryClassifier):
             seeded = isinstance(model.cv, int) and isinstance(model.random_state, int)
             draw = (model.cv, model.random_state) if seeded else id(model)
             if draw not in folds:
-                firms = None if groups is None else _same_firms(groups, len(rows))
-                folds[draw] = list(model._splitter(failed, firms).split(rows, failed, firms))
+                folds[draw] = model._folds(rows, failed, groups)
             keys = [(draw, kernel, model.C, model.tol) for kernel in model.kernels]
             for key in keys:
                 if key not in fitted:
@@ -166,8 +164,7 @@ class EnsembleSVM(BinaryClassifier):
         """
         rows = self._scoring_data(X)
         chosen = self.members_ if members is None else np.asarray(members)
-        with config_context(assume_finite=True, skip_parameter_validation=True):
-            decisions = np.array([self.candidates_[i].decision_function(rows) for i in chosen])
+        decisions = np.array([self.candidates_[i].decision_function(rows) for i in chosen])
         pairs = zip(chosen, decisions[:, :, None], strict=True)
         return decisions > 0, np.array([self.sigmoids_[i].probability(each) for i, each in pairs])
 
@@ -211,15 +208,15 @@ class EnsembleSVM(BinaryClassifier):
         )
         self.members_ = order[self.skip : self.skip + self.n_members]
 
-    def _splitter(self, failed: np.ndarray, groups: ArrayLike | None) -> Any:
+    def _folds(self, X: np.ndarray, failed: np.ndarray, groups: ArrayLike | None) -> list[Any]:
+        firms = None if groups is None else _same_firms(groups, len(X))
         if not isinstance(self.cv, int | np.integer):
-            return check_cv(self.cv)
-        firm = np.arange(len(failed)) if groups is None else np.asarray(groups)
-        rarer = min(len(pd.unique(firm[failed == side])) for side in (0, 1))
-        if rarer < 2:
-            raise ValueError("Cross-validation needs more than 1 sample, or firm, in each class.")
-        kind = StratifiedKFold if groups is None else StratifiedGroupKFold
-        return kind(min(self.cv, rarer), shuffle=True, random_state=self.random_state)
+            return list(check_cv(self.cv).split(X, failed, firms))
+        check_scalar(self.cv, "cv", Integral, min_val=2)
+        firm = np.arange(len(X)) if firms is None else firms
+        count = min(int(self.cv), *(len(pd.unique(firm[failed == side])) for side in (0, 1)))
+        fold = deal_firms(failed, firms, count, check_random_state(self.random_state))
+        return [(np.flatnonzero(fold != k), np.flatnonzero(fold == k)) for k in range(count)]
 
 
 def vote_share(votes: np.ndarray, posteriors: np.ndarray) -> np.ndarray:
@@ -234,11 +231,10 @@ def _cross_validate(
     X: np.ndarray, y: np.ndarray, folds: list[Any], kernel: str, C: float, tol: float
 ) -> CrossValidated:
     members, accuracies, decisions = [], [], np.full(len(y), np.nan)
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        for train, test in folds:
-            members.append(Member(X[train], y[train], kernel, C, tol))
-            decisions[test] = members[-1].decision_function(X[test])
-            accuracies.append(np.mean((decisions[test] > 0) == y[test]))
+    for seen, test in folds:
+        members.append(Member(X[seen], y[seen], kernel, C, tol))
+        decisions[test] = members[-1].decision_function(X[test])
+        accuracies.append(np.mean((decisions[test] > 0) == y[test]))
     return CrossValidated(members, accuracies, decisions, _platt(decisions, y))
 
 

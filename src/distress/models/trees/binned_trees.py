@@ -1,17 +1,23 @@
-"""What the models that grow their trees in XGBoost's histogram engine have in common."""
+"""What the models whose trees split on quantiles have in common."""
 
-from typing import Any, Self
+from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
-import xgboost
 from numpy.typing import ArrayLike
 
 from distress.errors import DistressError
 from distress.models.binary import BinaryClassifier
 from distress.models.weights import checked_weights
 
-# One training set as XGBoost has binned it, by the number of bins.
-Binned = dict[int, xgboost.QuantileDMatrix]
+from .bins import MOST_BINS, Bins, single
+from .growth import BIN, COLUMN, DEPTH, LEFT
+from .tree_sum import TreeSum
+
+# One training set, binned, by the number of bins.
+Binned = dict[int, Bins]
+# As `growth.grow` gives it.
+Tree = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
 class BinnedTrees(BinaryClassifier):
@@ -28,35 +34,46 @@ class BinnedTrees(BinaryClassifier):
     def fit_sharing(
         self, binned: Binned, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
     ) -> Self:
-        """Fit, sharing `binned` with other models on the very same rows, labels and weights.
+        """Fit, sharing `binned` with other models on the very same rows and weights.
 
-        Binning takes as long as growing a few dozen trees.
+        Binning takes as long as growing a dozen trees.
         """
-        if min(self.n_trees, self.max_depth, self.n_bins - 1) < 1:
-            raise DistressError("n_trees and max_depth must be at least 1, and n_bins at least 2.")
-        rows, failed = self._training_data(X, y)
-        weight = None if sample_weight is None else checked_weights(sample_weight, failed)
-        if self.n_bins not in binned:
-            binned[self.n_bins] = xgboost.QuantileDMatrix(
-                rows, failed, weight=weight, max_bin=self.n_bins, nthread=1
+        if min(self.n_trees, self.max_depth) < 1 or not 2 <= self.n_bins <= MOST_BINS:
+            raise DistressError(
+                f"n_trees and max_depth must be at least 1, and n_bins from 2 to {MOST_BINS:,}."
             )
-        options, rounds = self._growth(weight)
-        options |= {"max_depth": self.max_depth, "max_bin": self.n_bins, "nthread": 1}
-        self.booster_ = xgboost.train(options, binned[self.n_bins], rounds)
+        rows, failed = self._training_data(X, y)
+        weight = checked_weights(sample_weight, failed)
+        if not weight.all():
+            rows, failed, weight = (each[weight > 0] for each in (rows, failed, weight))
+        if self.n_bins not in binned:
+            binned[self.n_bins] = Bins.of(rows, weight, self.n_bins)
+        bins = binned[self.n_bins]
+        tables, outputs, gains = zip(*self._grow(bins.codes, failed, weight), strict=True)
+        sizes, nodes = np.array([len(table) for table in tables]), np.concatenate(tables)
+        roots, column = sizes.cumsum() - sizes, nodes[:, COLUMN]
+        inner = nodes[:, LEFT] > 0
+        left = np.where(inner, nodes[:, LEFT] + roots.repeat(sizes), np.arange(len(nodes)))
+        self.trees_ = TreeSum(
+            roots,
+            np.maximum.reduceat(nodes[:, DEPTH], roots),
+            column.astype(np.uint32),
+            bins.lowest[column, nodes[:, BIN]],
+            np.column_stack([left, left + inner, left]).astype(np.uint32),
+            np.concatenate(outputs),
+        )
+        credit = np.bincount(column, np.concatenate(gains), self.n_features_in_)
+        self.feature_importances_ = credit / (credit.sum() or 1)
         return self
-
-    @property
-    def feature_importances_(self) -> np.ndarray:
-        by_name = self.booster_.get_score(importance_type="total_gain")
-        gains = np.array([by_name.get(f"f{i}", 0.0) for i in range(self.n_features_in_)])
-        return gains / (gains.sum() or 1)
 
     def predict_proba(self, X: ArrayLike) -> np.ndarray:
         """The trees' score for each class."""
-        rows = self._scoring_data(X)
-        share = self.booster_.inplace_predict(rows).astype(float).clip(0, 1)
-        return self._by_class(share)
+        rows = single(self._scoring_data(X))
+        return self._by_class(self._share(self.trees_.output(rows)))
 
-    def _growth(self, weight: np.ndarray | None) -> tuple[dict[str, Any], int]:
-        """XGBoost's options, and the number of rounds."""
+    def _grow(self, codes: np.ndarray, y: np.ndarray, weight: np.ndarray) -> Iterator[Tree]:
+        raise NotImplementedError
+
+    def _share(self, total: np.ndarray) -> np.ndarray:
+        """The score for the sum of the trees' outputs."""
         raise NotImplementedError

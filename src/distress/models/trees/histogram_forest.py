@@ -1,20 +1,23 @@
 """Gini trees grown on binned indicators, several times faster than on exact ones."""
 
+from collections.abc import Iterator
 from math import isqrt
-from typing import Any
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from .binned_trees import BinnedTrees
+from .binned_trees import BinnedTrees, Tree
+from .growth import Rules, grow
+
+SHARE_DRAWN = 0.632
 
 
 class HistogramForest(BinnedTrees):
-    """A random forest, or a single tree, grown by XGBoost's histogram engine without boosting.
+    """A random forest, or a single tree, that splits only at quantiles of the indicators.
 
     For a 0/1 label, the split that most lowers squared error is the one that most lowers the Gini
-    impurity, and a leaf's mean is its share of distressed firms. So one unpenalised round of
-    parallel regression trees is a classification forest. Each tree draws 63.2% of the rows
+    impurity, and a leaf's mean is its share of distressed firms. So these are the regression
+    trees of :class:`HistogramBoosting`, with no penalty. Each tree draws 63.2% of the rows
     without replacement, as many distinct rows as a bootstrap sample holds.
 
     Parameters
@@ -33,7 +36,6 @@ class HistogramForest(BinnedTrees):
 
     Attributes
     ----------
-    booster_ : xgboost.Booster
     feature_importances_ : ndarray of shape (n_features,)
         Each column's share of the total fall in impurity.
 
@@ -59,17 +61,14 @@ class HistogramForest(BinnedTrees):
         self.randomise = randomise
         self.random_state = random_state
 
-    def _growth(self, weight: np.ndarray | None) -> tuple[dict[str, Any], int]:
-        options = {
-            "num_parallel_tree": self.n_trees,
-            "learning_rate": 1,
-            "reg_lambda": 0,
-            "min_child_weight": 1 if weight is None else weight[weight > 0].min() / 2,
-            "base_score": 0.5,
-            "seed": check_random_state(self.random_state).randint(2**31),
-        }
-        if self.randomise:
-            # XGBoost rounds the number of columns down.
-            share = min(1, (isqrt(self.n_features_in_) + 0.5) / self.n_features_in_)
-            options |= {"subsample": 0.632, "colsample_bynode": share}
-        return options, 1
+    def _grow(self, codes: np.ndarray, y: np.ndarray, weight: np.ndarray) -> Iterator[Tree]:
+        rng = np.random.default_rng(check_random_state(self.random_state).randint(2**31))
+        columns = isqrt(codes.shape[1]) if self.randomise else codes.shape[1]
+        rules, slope = Rules(int(self.max_depth), int(self.n_bins), columns, 0.0, 0.0), -weight * y
+        for _ in range(self.n_trees):
+            drawn = rng.random(len(y), np.float32) < (SHARE_DRAWN if self.randomise else 1)
+            rows = np.flatnonzero(drawn).astype(np.uint32)
+            yield grow(codes, rows, slope, weight, rules, int(rng.integers(2**62)))
+
+    def _share(self, total: np.ndarray) -> np.ndarray:
+        return (total / len(self.trees_.roots)).clip(0, 1)

@@ -10,23 +10,54 @@ import numpy as np
 
 from distress.arithmetic import compiled
 
-from .kernel import TILE, kernel_row, tiled
+from .kernel import kernel_row, kernel_sums, own_kernel, tiled
+from .lanes import WIDTH
 
-# Numba recompiles a function only when its own file changes, and `solve` has the kernel's code
-# inside it. A test keeps this equal to the hash of its files, so an edit there is an edit here.
-KERNEL_HASH = "b7580866efc3"
+KERNEL_HASH = "70581dc5e268"
 # Added to a residual to rule its row out. Unlike a test, this lets a loop vectorise. It also rules
 # out the padding beyond the last row, so it must dwarf every residual, or the solver would write
-# outside its arrays. A residual cannot outgrow the sum of the bounds, hence the limit on those.
+# outside its arrays. A residual cannot outgrow the sum of the bounds times the kernel, hence the
+# limit on their product.
 BARRED = np.float32(1e36)
 LARGEST_BOUND = 1e18
 FLATTEST = 1e-12
 SMALL_CACHE, LARGE_CACHE = 16 * 2**20, 256 * 2**20  # bytes
+# Steps for each row: on the whole problem, and then on each part of it.
+STEPS_ON_ALL, STEPS_ON_PART = 2, 30
+
+
+def solve(
+    points: np.ndarray, kind: int, y: np.ndarray, bound: np.ndarray, tol: float, max_steps: int
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """The betas, their residuals, and the number of steps, which is `max_steps` if it gave up.
+
+    A long search is spent on a few rows near the margin. So it goes on among the rows that could
+    still move, and the others are brought up to date now and then. libsvm calls this shrinking.
+    """
+    beta, limit, allowed = np.zeros(len(y)), y * bound, min(max_steps, STEPS_ON_ALL * len(y))
+    residual, steps = descend(points, kind, limit, beta, y, _empty_cache(points), tol, allowed)
+    if steps < allowed:
+        return beta, residual, steps
+    tiles, low, high = tiled(points), np.minimum(limit, 0), np.maximum(limit, 0)
+    while steps < max_steps:
+        rises, falls = beta < high, beta > low
+        top, bottom = residual[rises].max(), residual[falls].min()
+        if top - bottom < tol:
+            break
+        rows = np.flatnonzero(rises & (residual >= bottom) | falls & (residual <= top))
+        part, moved, known = points[rows], beta[rows], residual[rows].astype(float)
+        allowed = min(max_steps - steps, STEPS_ON_PART * max(len(rows), WIDTH))
+        _, more = descend(part, kind, limit[rows], moved, known, _empty_cache(part), tol, allowed)
+        change, beta[rows], steps = moved - beta[rows], moved, steps + max(more, 1)
+        sums = kernel_sums(tiles, part[change != 0], change[change != 0], kind)
+        residual -= sums[: len(beta)]
+    return beta, residual, steps
 
 
 @compiled
-def solve(
+def descend(
     points: np.ndarray,
+    kind: int,
     limit: np.ndarray,
     beta: np.ndarray,
     start: np.ndarray,
@@ -34,14 +65,13 @@ def solve(
     tol: float,
     max_steps: int,
 ) -> tuple[np.ndarray, int]:
-    """Improve `beta` in place, given its residuals in `start`. `limit` is label times bound.
-
-    Returns the new residuals and the number of steps, which is `max_steps` if it gave up.
-    """
+    """Improve `beta` in place, given its residuals in `start`. `limit` is label times bound."""
     n, tiles, width, real = len(beta), tiled(points), cache.shape[1], points.dtype.type
     low, high, residual = np.zeros(n), np.zeros(n), np.zeros(width, real)
     no_rise, no_fall = np.full(width, BARRED, real), np.full(width, BARRED, real)
+    own, half_own = own_kernel(points, kind), np.zeros(width, real)
     for k in range(n):
+        half_own[k] = own[k] / 2
         low[k], high[k], residual[k] = min(limit[k], 0), max(limit[k], 0), start[k]
         no_rise[k], no_fall[k] = BARRED * (beta[k] >= high[k]), BARRED * (beta[k] <= low[k])
     slot, owner, hand = np.full(n, -1), np.full(len(cache), -1), np.full(1, -1)
@@ -52,17 +82,17 @@ def solve(
     def row(k: np.intp, in_use: np.intp) -> np.ndarray:
         if slot[k] < 0:
             _assign_slot(k, in_use, slot, owner, hand, no_rise, no_fall)
-            kernel_row(tiles, points[k], cache[slot[k]])
+            kernel_row(tiles, points, k, kind, cache[slot[k]])
         return cache[slot[k]]
 
     i, steps = _highest(residual, no_rise), 0
     while steps < max_steps:
         # Row i wants most to rise. Its partner j is the row that promises the largest gain.
-        kernel_i, top = row(i, i), residual[i]
+        kernel_i, top, half_i = row(i, i), residual[i], half_own[i]
         best = steepest = np.int32(0)
         for k in range(width):
             slope = max(top - residual[k] - no_fall[k], real(0))
-            gain = slope * slope / max(real(1) - kernel_i[k], real(FLATTEST))
+            gain = slope * slope / max(half_i + half_own[k] - kernel_i[k], real(FLATTEST))
             best = max(best, _ranked(gain, k, places))
             steepest = max(steepest, _ranked(slope, 0, 0))
         j, gap = np.intp(best & places), np.int32(steepest).view(np.float32)
@@ -74,7 +104,8 @@ def solve(
 
         # Go to the best point on the line, or as far as the bounds allow.
         kernel_j, up, down = row(j, i), high[i] - beta[i], beta[j] - low[j]
-        size = min((top - residual[j]) / max(2 - 2 * kernel_i[j], FLATTEST), up, down)
+        bend = kernel_i[i] + kernel_j[j] - 2 * np.float64(kernel_i[j])
+        size = min((top - residual[j]) / max(bend, FLATTEST), up, down)
         beta[i] = high[i] if size == up else beta[i] + size
         beta[j] = low[j] if size == down else beta[j] - size
         for m in (i, j):
@@ -132,9 +163,9 @@ def _assign_slot(
     owner[hand[0]], slot[row] = row, hand[0]
 
 
-def empty_cache(points: np.ndarray) -> np.ndarray:
+def _empty_cache(points: np.ndarray) -> np.ndarray:
     """Room for about a quarter of the kernel's rows; more costs more to touch than it saves."""
-    width = len(points) + -len(points) % TILE
+    width = len(points) + -len(points) % WIDTH
     line = width * points.itemsize
     size = min(max(line * len(points) // 4, SMALL_CACHE), LARGE_CACHE)
     return np.empty((max(2, min(len(points), size // line)), width), points.dtype)
