@@ -537,7 +537,7 @@ verdicts.report(primary, over_tree)
 # What does each repair change? We follow the network's lead over the tree, since that is the one
 # lead whose printed value survives.
 
-# %% tags=["experiment"]
+# %%
 from distress.evaluation import walk
 
 ladder = walk(
@@ -730,7 +730,7 @@ print(f"Out-of-fold: {np.mean(out_of_fold):.0%} right")
 # %% [markdown] tags=["detail"]
 # Now the same on this run's firms, under the strict protocol.
 
-# %% tags=["experiment", "detail"]
+# %% tags=["detail"]
 few_draws = STRICT.replace(repeats=paper.rounds(settings.side_draws))
 diagnoses = {
     "No diagnosis": None,
@@ -903,7 +903,7 @@ on_capital = [
 ]
 verdicts.report(*on_capital)
 
-# %% tags=["experiment"]
+# %%
 from distress.evaluation import Protocol
 from distress.models import rank_logit
 
@@ -953,7 +953,7 @@ bars
 # them with. Here we double the training set, as far as the failures allow. To spend every firm on
 # training, we skip the grid and keep the two networks that the paper chose.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 fixed = {
     "CART": CART(),
     "BPN": Entry(plain, {"hidden_units": [13], "learning_rate": [0.3]}),
@@ -1035,7 +1035,7 @@ show.published.flip_through_draws(published)
 # Any scikit-learn classifier is one more entry in the dictionary. It learns from the same firms as
 # the paper's models, and meets the same test firms.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.naive_bayes import GaussianNB
 
 mine = {"Naive Bayes": GaussianNB()}

@@ -459,7 +459,7 @@ Several(*parts)
 # firm fail exactly so many years on, having survived until then? Longer horizons have fewer test
 # years.
 
-# %% tags=["experiment"]
+# %%
 from distress import datasets
 
 by_horizon = {}
@@ -498,7 +498,7 @@ Prose(
 # Any scikit-learn classifier can take the same walk. It gets all the indicators, with gaps filled,
 # clipped and standardised. `join` sets it beside the models that have already run.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.naive_bayes import GaussianNB
 
 mine = {"Naive Bayes": GaussianNB()}

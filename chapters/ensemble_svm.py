@@ -222,7 +222,8 @@ deviations_table(
         (
             "Software",
             "R's e1071",
-            "The same engine, libsvm, with e1071's scaling and defaults.",
+            "Our own solver, with e1071's scaling and defaults. It is tested against e1071's "
+            "decisions on the paper's firms.",
         ),
         (
             "Folds",
@@ -522,7 +523,7 @@ verdicts.report(*levels, simulated_level)
 # Tuning tries $C$ = 0.1, 1 and 10, with a quarter, one and four times the usual $\gamma$. The last
 # procedure cross-validates ten times, and keeps the best result for each cell of the table.
 
-# %% tags=["experiment", "detail"]
+# %% tags=["detail"]
 searched = run.uses("pietruszkiewicz") and settings.search_reruns >= 3
 if searched:
     procedures = paper.search.try_procedures(
@@ -588,7 +589,7 @@ strict.protocol
 # To see what each route is worth, we close them one by one. On the second line of the figure the
 # test fold trains no SVM, but still decides which of them vote.
 
-# %% tags=["experiment"]
+# %%
 from distress.evaluation import walk
 
 first, *between, last = paper.REPAIRS
@@ -864,7 +865,7 @@ show.checks.flip_through_seeds(elections)
 #
 # Any scikit-learn classifier is one more entry. It meets the ensemble on the same folds.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.naive_bayes import GaussianNB
 
 mine = {"Naive Bayes": GaussianNB()}

@@ -416,7 +416,7 @@ def with_same_inputs(found):
 strict = with_same_inputs(strict)
 main = study.Scores(strict, papers)
 
-# %% tags=["experiment"]
+# %%
 further = run.datasets[1 : 1 + settings.companions]
 everywhere = [main] + [
     study.Scores(test(models, whole, halvings=0), papers)
@@ -538,7 +538,8 @@ deviations = {
     "ADASVM-TW, S-SMOTE, E-SMOTE": "The healthy rows are drawn at random, not matched by size, so "
     "a firm's size can be a clue. Without years there is no time weighting.",
     "XGBoost and the forests": "XGBoost and the random forest use no resampling or class weights, "
-    "and cut each indicator into 64 bins. The balanced forest is imbalanced-learn's.",
+    "and cut each indicator into 64 bins. XGBoost is the library's own, and the balanced forest "
+    "imbalanced-learn's.",
     "The classics": "Refitted once, on the inputs that their own chapter describes. We let them "
     "tune their clipping, as the rest tune a setting, after a first test had left them weaker. "
     "With book equity, Altman's Z takes the weights of his later Z′ for private firms.",
@@ -708,7 +709,7 @@ Several(*shown)
 # EarlyWarning differs from its rivals twice over: in what it is shown, and in how it learns. To
 # tell the two apart, we cross three kinds of input with four learners.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.impute import SimpleImputer
 
 fill = SimpleImputer(strategy="median", keep_empty_features=True)
@@ -1012,7 +1013,7 @@ show.terms.fitting_time(everywhere)
 # the firms that it is tested on. More repeats average out the first. Only more failures can shrink
 # the other two.
 
-# %% tags=["experiment"]
+# %%
 three = {
     n: models[n] for n in ("EarlyWarning", "XGBoost", "Balanced forest")
 }
@@ -1140,7 +1141,7 @@ Prose("\n".join(f"- {' '.join(line.split())}" for line in lines))
 # Any scikit-learn classifier is one more entry in the dictionary. The other models' results are
 # cached, so only yours is fitted. It gets the indicators with their gaps filled, and unscaled.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.tree import DecisionTreeClassifier
 
 small_tree = DecisionTreeClassifier(max_depth=4, max_features="sqrt")

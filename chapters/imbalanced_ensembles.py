@@ -349,7 +349,8 @@ deviations = [
         "No settings given",
         f"Per bag: one tree of depth {settings.depth}; a forest of {settings.trees} such trees, "
         f"each on 63% of the bag's distinct rows; {settings.rounds} rounds of XGBoost at depth 4 "
-        "and rate 0.3. All cut each indicator into 64 bins. Nothing is tuned.",
+        "and rate 0.3. All cut each indicator into 64 bins. Nothing is tuned. Our own code grows "
+        "the trees; on the same bins it gives the XGBoost library's predictions.",
     ),
     (
         "“Best” model",
@@ -485,7 +486,7 @@ verdicts.report(*rule_as_published)
 # share, such as earnings, revenue and retained earnings. The others are net profit before
 # exceptional items, the growth of net profit, and the share of liabilities that are current.
 
-# %% tags=["experiment"]
+# %%
 recording = {
     m: Entry(bagged[m], record=grid.importances) for m in (FOREST, XGBOOST)
 }
@@ -540,7 +541,7 @@ strict = compare(chosen, data, protocol=strictly, seed=seed, jobs=jobs)
 # own. The figure makes the repairs one at a time, to show what each is worth. Read the first with
 # care: a split by time also tests other years, and leaves fewer rows to learn from.
 
-# %% tags=["experiment"]
+# %%
 from distress.evaluation import walk
 
 steps = walk(
@@ -899,7 +900,7 @@ Several(*parts)
 # collected in another way than the healthy firms', they may have gaps in other places. A model will
 # use that, and it may be worthless on next year's firms. So look at the gaps before the values.
 
-# %% tags=["experiment"]
+# %%
 gappy = {each.name: each for each in run.datasets}.get("polish", data)
 
 # %%
@@ -923,7 +924,7 @@ for column in difference[difference > 0].nlargest(3).index:
 # to one value. A column is telltale if, in the training rows, the distressed firms' share of gaps
 # is higher by 5 points or more, and by more than chance would explain.
 
-# %% tags=["experiment"]
+# %%
 from distress.studies.imbalanced_ensembles import gaps
 
 treated = None
@@ -985,7 +986,7 @@ Prose(*passages)
 #
 # The paper reports one sensitivity for each model. Another split and other bags give other numbers.
 
-# %% tags=["experiment"]
+# %%
 redrawn = one_fit.replace(repeats=settings.reruns)
 rerun = compare(pair, data, protocol=redrawn, seed=seed, jobs=jobs)
 
@@ -998,7 +999,7 @@ show.published.headline_spread(rerun)
 # Any scikit-learn classifier is one more entry in the dictionary. This one needs no bags: it
 # is simply told that the classes are equally common.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.naive_bayes import GaussianNB
 
 mine = pair | {"Naive Bayes": GaussianNB(priors=[0.5, 0.5])}

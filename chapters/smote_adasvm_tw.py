@@ -255,7 +255,7 @@ print(f"Accuracy {accuracy:.2%}, but G = {g:.2f}")
 # %% [markdown]
 # ## The data and our deviations
 
-# %% tags=["experiment"]
+# %%
 described = paper.describe_sample(data, paper.protocols(settings)[0], seed)
 
 # %% tags=["slide"]
@@ -646,7 +646,7 @@ verdicts.report(ranks_better)
 # Which repair matters? We make them in turn, and follow E-SMOTE. First $G$, which does not depend
 # on the share of firms that fail:
 
-# %% tags=["experiment"]
+# %%
 from distress.evaluation import walk
 
 embedded = {"E-SMOTE": models["E-SMOTE"]}
@@ -946,7 +946,7 @@ verdicts.report(time_weighting)
 # we widen the range to 2. The trend that we fit below also came after a look at the results. So
 # treat what it shows as a lead to follow up, not as a planned test.
 
-# %% tags=["experiment", "detail"]
+# %% tags=["detail"]
 weighted = AdaSVMTW("embedded", time_weight=settings.grid[0], **options)
 gains = paper.drift_gains(weighted, settings.drift_panels, seed, jobs=jobs)
 
@@ -993,7 +993,7 @@ show.results.spread_of_runs(published)
 # and the same chosen indicators as the paper's models. Here is discriminant analysis, told to
 # treat the two classes as equally common.
 
-# %% tags=["experiment", "teach"]
+# %% tags=["teach"]
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 mine = {"Discriminant": LinearDiscriminantAnalysis(priors=[0.5, 0.5])}

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 import tempfile
+import textwrap
 from concurrent.futures.process import BrokenProcessPool
 
 import click
@@ -9,6 +10,7 @@ from click.testing import CliRunner
 
 from distress.cli import main
 from distress.locations import BOOK
+from distress.publishing.running.execution import Page
 from distress.studies.runner import Plan
 
 
@@ -88,14 +90,27 @@ def fail_with(error):
 def test_a_read_only_folder_is_refused_before_any_work(distress, monkeypatch, line):
     # Permissions would not stop root.
     monkeypatch.setattr(tempfile, "TemporaryFile", fail_with(PermissionError()))
-    monkeypatch.setattr(Plan, "run", fail_with(AssertionError("The study ran.")))
+    for kind, method in ((Plan, "run"), (Page, "execute")):
+        monkeypatch.setattr(kind, method, fail_with(AssertionError("The study ran.")))
     assert_one_line(distress(f"{line} --offline --quick --jobs 1"), "Cannot write to _build")
 
 
-@pytest.mark.parametrize("error", [MemoryError(), BrokenProcessPool()])
-def test_running_out_of_memory_gets_one_line(distress, monkeypatch, error):
-    monkeypatch.setattr(Plan, "run", fail_with(error))
-    assert_one_line(distress("run ensemble_svm --data textbook --jobs 1"), "--jobs 1")
+def test_running_out_of_memory_gets_one_line(distress, tmp_path):
+    model = """
+        from sklearn.dummy import DummyClassifier
+
+        class Greedy(DummyClassifier):
+            def fit(self, X, y):
+                raise MemoryError
+    """
+    (tmp_path / "mine.py").write_text(textwrap.dedent(model), encoding="utf-8")
+    assert_one_line(distress("run classics --data textbook --model mine.py:Greedy"), "--jobs 1")
+
+
+def test_a_lost_worker_gets_one_line(distress, monkeypatch):
+    monkeypatch.setattr(Plan, "run", fail_with(BrokenProcessPool()))
+    result = distress("sweep ensemble_svm --data textbook --seeds 0 --jobs 1")
+    assert result.exit_code == 1 and "--jobs 1" in result.output.splitlines()[-1]
 
 
 def test_a_mac_without_openmp_is_told_what_to_install(distress, monkeypatch):

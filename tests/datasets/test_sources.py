@@ -13,7 +13,7 @@ from click.testing import CliRunner
 from distress.cli import main
 from distress.datasets import catalogue, load, locate, sources
 from distress.errors import DataUnavailable, DistressError
-from distress.publishing.build import announce_data
+from distress.publishing.running.outline import announcements
 
 ROWS = [",".join([figure] * 64 + [label]) for figure, label in [("1", "0"), ("?", "0"), ("2", "1")]]
 ARFF = "\n".join(["@relation invented", "", "@data", *ROWS, ""]).encode()
@@ -127,7 +127,7 @@ def test_the_server_may_say_how_long_to_wait(server, troubles, pauses):
 
 
 @pytest.mark.parametrize(("status", "tries"), [(503, 4), (404, 1)])
-def test_a_lasting_trouble_is_reported_with_its_status(server, troubles, capsys, status, tries):
+def test_a_lasting_trouble_is_reported_with_its_status(server, troubles, status, tries):
     troubles += [status] * 10
     with pytest.raises(DataUnavailable, match=f"answered {status}"):
         load("polish")
@@ -135,8 +135,7 @@ def test_a_lasting_trouble_is_reported_with_its_status(server, troubles, capsys,
     without = SimpleNamespace(
         chapter="imbalanced_ensembles", datasets=(load("textbook"),), missing=("polish",)
     )
-    announce_data(SimpleNamespace(plan=without))
-    assert f"answered {status}" in capsys.readouterr().err
+    assert f"answered {status}" in announcements(SimpleNamespace(plan=without))[-1]
 
 
 def test_a_login_page_gets_a_remedy_with_the_address(server):

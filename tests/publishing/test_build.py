@@ -5,6 +5,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import nbformat
 import pandas as pd
@@ -12,7 +13,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from distress import datasets
-from distress.publishing.output.results import PREDICTIONS
+from distress.publishing.running.reporting import PREDICTIONS
 from distress.publishing.sources.cells import displays
 from distress.studies.ensemble_svm import STUDY
 
@@ -118,6 +119,28 @@ def test_a_book_outlives_a_run_a_sweep_and_a_failure(command, small_book):
         assert failed.returncode == 1
         assert "glossary.md:3" in failed.stderr.splitlines()[-1]
     assert snapshot(out) == good
+
+
+@pytest.mark.slow
+def test_a_rebuild_after_edits_is_the_book_that_a_first_build_makes(command, small_book, tmp_path):
+    def build(out):
+        options = {"cwd": small_book.folder, "DISTRESS_CACHE": tmp_path / "cache"}
+        command("build", "--offline", "--out", tmp_path / out, **options)
+        files = snapshot(tmp_path / out).items()
+        return {file.relative_to(tmp_path / out): content for file, content in files}
+
+    chapter, glossary = small_book.source("ensemble_svm"), small_book.source("glossary")
+    text = read(chapter)
+    append(chapter, "# %% [markdown]\n# ## Okapi\n")
+    build("edited")
+    chapter.write_text(text + "# %% [markdown]\n# ## Zebra\n", encoding="utf-8")
+    edited = build("edited")
+    assert not [file for file, content in edited.items() if b"okapi" in content.lower()]
+    shutil.rmtree(tmp_path / "cache" / "sites")
+    assert edited == build("first")
+
+    glossary.write_text("# Words\n", encoding="utf-8")
+    assert b"Words" in build("edited")[Path("html/ensemble_svm.html")]
 
 
 @pytest.mark.slow

@@ -1,9 +1,16 @@
+import io
+import json
+import zipfile
+from types import SimpleNamespace
+
 import pytest
 
 from distress.errors import DistressError
 from distress.locations import PACKAGE
 from distress.publishing.running import execution
-from distress.publishing.running.execution import execute
+from distress.publishing.running.execution import Page
+from distress.publishing.running.reporting import FILES_READ
+from distress.publishing.running.schedule import execute_alone, execute_pages
 from distress.publishing.sources.cells import read_notebook
 
 PAGE = """\
@@ -27,7 +34,7 @@ def page(tmp_path, monkeypatch):
 
 
 def run(page, inputs="data", **parameters):
-    return execute(page, parameters, shown=parameters, inputs=inputs)
+    return execute_alone(Page(page, parameters, parameters, inputs)).notebook
 
 
 def test_a_page_runs_again_only_if_its_outputs_could_change(page, monkeypatch, capsys):
@@ -49,7 +56,7 @@ def test_a_page_runs_again_only_if_its_outputs_could_change(page, monkeypatch, c
     with pytest.raises(LookupError):
         run(page, "other data", seed=21)
     with monkeypatch.context() as patch, pytest.raises(LookupError):
-        patch.setattr(execution, "_environment", lambda: "a newer package")
+        patch.setattr(execution, "environment", lambda: "a newer package")
         run(page, seed=21)
     page.write_text(PAGE.replace("* 2", "* 3"), encoding="utf-8")
     with pytest.raises(LookupError):
@@ -98,7 +105,7 @@ def test_a_page_depends_on_the_modules_that_it_imports_and_no_others(page):
     page.write_text("# %%\nimport distress.exhibits.text\n", encoding="utf-8")
     run(page)
     (stored,) = (page.parent / "cache" / "notebooks").iterdir()
-    read = execution._from_cache(stored).metadata.files_read
+    read = json.loads(zipfile.Path(io.BytesIO(stored.read_bytes()), FILES_READ).read_bytes())
     assert str(PACKAGE / "exhibits" / "text.py") in read
     assert not [file for file in read if "cart_bpn" in file and "exhibits" in file]
 
@@ -108,3 +115,34 @@ def test_a_failing_cell_is_named_even_if_the_cache_is_read_only(page, monkeypatc
     page.write_text("# %%\nratio = 1 / 0\n", encoding="utf-8")
     with pytest.raises(DistressError, match="ZeroDivision"):
         run(page)
+
+
+def test_a_page_starts_afresh_whatever_the_last_one_did(page):
+    page.write_text("# %%\nimport numpy\nnumpy.pi = 3\n", encoding="utf-8")
+    run(page)
+    page.write_text("# %%\nimport numpy\nprint(numpy.pi > 3)\n", encoding="utf-8")
+    assert run(page).cells[-1].outputs[0].text == "True\n"
+
+
+def test_a_mistake_that_the_package_explains_is_passed_on_as_it_is(page):
+    code = "from distress.errors import Unsupported\nraise Unsupported('Add firms.')"
+    page.write_text(f"# %%\n{code}\n", encoding="utf-8")
+    with pytest.raises(DistressError, match=r"^Add firms.$"):
+        run(page)
+
+
+def test_a_kernel_that_dies_is_reported(page):
+    page.write_text("# %%\nimport os\nos._exit(1)\n", encoding="utf-8")
+    with pytest.raises(DistressError, match="Python stopped"):
+        run(page)
+
+
+@pytest.mark.parametrize(
+    ("processes", "chapters", "jobs"), [(1, 6, 1), (2, 6, 1), (2, 1, 2), (8, 6, 2), (16, 2, 8)]
+)
+def test_the_chapters_share_the_processes(processes, chapters, jobs):
+    waiting = SimpleNamespace(cached=lambda: None, execute=lambda jobs: jobs)
+    names = [f"chapter {number}" for number in range(chapters)]
+    pages = dict.fromkeys([*names, "data"], waiting) | {"done": SimpleNamespace(cached=lambda: 99)}
+    given = execute_pages(pages, processes, [*names, "done"])
+    assert given == dict.fromkeys(names, jobs) | {"data": 1, "done": 99}

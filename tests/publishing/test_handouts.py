@@ -141,7 +141,7 @@ def test_listed_settings_are_known_to_papermill_and_set_nothing(notebook):
         sizes: tuple[int, ...] = setting((1,), "Declared by the page")
         rounds: int = setting(50, "Rounds, where a = b", quick=5)
 
-    cells.list_settings(notebook, Sizes)
+    cells.list_settings(notebook, Sizes.meanings())
     (cell,) = (cell for cell in notebook.cells if cells.tagged(cell, "parameters"))
     assert [each.name for each in PythonTranslator.inspect(cell)] == ["dataset", "sizes", "rounds"]
     exec(cell.source, defined := {})

@@ -3,8 +3,9 @@ import io
 import pandas as pd
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+from distress.exhibits.downloads import compressed_csv
 from distress.exhibits.table import Table
-from distress.publishing.output.results import compressed_csv, save_tables
+from distress.publishing.output.results import save_tables
 
 
 def test_predictions_read_back_exactly_and_hold_no_formula():

@@ -18,8 +18,9 @@ for module in pkgutil.walk_packages(distress.__path__, "distress."):
 """
 
 
-def test_the_wheel_works_outside_the_checkout(command, jupyter_book, tmp_path):
+def test_the_wheel_works_outside_the_checkout(command, jupyter_book, tmp_path, monkeypatch):
     """Needs a package index: the environment gets only what the wheel asks for."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)  # or each import compiles again
     home = tmp_path / "a reader"
     venv.create(home / "env", with_pip=True)
     python = home / "env" / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")

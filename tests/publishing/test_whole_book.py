@@ -218,7 +218,11 @@ def test_a_page_is_whole_on_a_phone(visit, name):
 def test_axe_finds_nothing_serious(visit, name, scheme):
     tab = visit(f"{name}.html", scheme=scheme)
     tab.locator("details").evaluate_all("all => all.forEach(fold => fold.open = true)")
-    found = Axe().run(tab, ["article.bd-article"], {"preload": 0}).response["violations"]
+    # Describing what passes takes most of the time, and only the colours change with the scheme.
+    options = {"preload": 0, "resultTypes": ["violations"]}
+    if scheme == "dark":
+        options["runOnly"] = ["color-contrast", "link-in-text-block"]
+    found = Axe().run(tab, ["article.bd-article"], options).response["violations"]
     serious = (each for each in found if each["impact"] in ("serious", "critical"))
     assert [(each["id"], each["nodes"][0]["html"][:200]) for each in serious] == []
 

@@ -127,7 +127,7 @@ def test_intellectual_capital_is_found_to_help_when_it_holds_all_the_signal():
 def test_a_dozen_failures_and_awkward_columns_still_give_every_claim():
     data = firms(60, 12, gap=(2,))
     X = data.X.assign(constant=1.0, empty=np.nan, twin=data.X["ratio 0"], flag=np.arange(60.0) % 2)
-    claims = plan("cart_bpn", replace(data, X=X), **SMALL).run(0, jobs=1, experiments=True).claims
+    claims = plan("cart_bpn", replace(data, X=X), **SMALL).run(0, jobs=1).claims
     needs_capital = claims["section"] == "does-intellectual-capital-help"
     assert (claims["estimate"].isna() == needs_capital).all()
 

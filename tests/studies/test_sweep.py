@@ -37,6 +37,15 @@ class Bayes(GaussianNB):
     def predict_proba(self, X):
         return super().predict_proba(X)
 """
+# Ends the first process that fits the model.
+FATAL = """\
+    def fit(self, X, y):
+        import os
+        if not os.path.exists({0!r}):
+            open({0!r}, "w").close()
+            os._exit(1)
+        return super().fit(X, y)
+"""
 
 
 @pytest.fixture
@@ -93,9 +102,10 @@ def test_a_log_gets_a_line_for_each_seed(study, computed, capsys):
 def test_workers_end_with_a_parent_that_is_killed():
     script = (
         "import os, time\n"
-        "from distress.execution.parallel import parallel_map\n"
+        "from distress.execution import parallel\n"
+        "parallel.PATIENCE = 0\n"
         "def work(): os.write(1, b'%d\\n' % os.getpid()); time.sleep(100)\n"
-        "parallel_map(work, [(), ()], '', 2)"
+        "parallel.parallel_map(work, [(), ()], '', 2)"
     )
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
     with subprocess.Popen([sys.executable, "-c", script], **pipes) as parent:
@@ -139,11 +149,17 @@ def test_a_stopped_sweep_resumes_with_nothing_lost_or_doubled(study, tmp_path, m
 
 
 @pytest.mark.slow
-def test_a_dask_cluster_gives_identical_results(study, tmp_path, monkeypatch):
+def test_a_dask_cluster_gives_identical_results_and_outlives_a_worker(
+    planned, tmp_path, monkeypatch
+):
     distributed = pytest.importorskip("distributed")
+    last_words = tmp_path / "last words"
+    (tmp_path / "beside.py").write_text(BESIDE + FATAL.format(str(last_words)), encoding="utf-8")
+    study = planned()
     options = {"n_workers": 2, "threads_per_worker": 1, "dashboard_address": "127.0.0.1:0"}
     with distributed.LocalCluster(host="127.0.0.1", **options) as cluster:
         remote = sweep.sweep(study, range(3), scheduler=cluster.scheduler_address)
         assert cluster.scheduler.n_tasks >= 3
+    assert last_words.exists() and "own.Mine" in set(remote["claim"])
     monkeypatch.setenv("DISTRESS_CACHE", str(tmp_path / "fresh"))
     pd.testing.assert_frame_equal(remote, sweep.sweep(study, range(3), jobs=1), check_exact=True)

@@ -1,14 +1,15 @@
 """The ``distress`` command. Each command imports what it needs, so that help comes at once."""
 
+import atexit
+import gc
 import signal
-import sys
-from concurrent.futures import BrokenExecutor
 from pathlib import Path
 from typing import Any
 
 import click
 
-from distress.errors import DataUnavailable, DistressError
+from distress.errors import DataUnavailable, DistressError, explain
+from distress.publishing.running.kernel_server import start_server
 
 from .mark import mark
 from .options import CHAPTER, OFFLINE, RUNNING, SEED, WITHHOLD, request_from
@@ -22,32 +23,19 @@ class OneLineErrors(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         # A polite kill then tidies up as Ctrl-C does.
         previous = signal.signal(signal.SIGTERM, signal.default_int_handler)
+        # Imports and pages make millions of objects, and little garbage.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
             raise click.UsageError(error.format_message()) from None
         except Exception as error:
-            if (message := _explain(error)) is None:
+            if (message := explain(error)) is None:
                 raise
             raise click.ClickException(" ".join(message.split())) from None
         finally:
             signal.signal(signal.SIGTERM, previous)
-
-
-def _explain(error: Exception) -> str | None:
-    """What to tell the reader, or None if the error is a fault in the package."""
-    remedy = "Try --jobs 1, --quick or fewer rows."
-    if isinstance(error, DistressError | OSError):
-        return str(error)
-    if isinstance(error, BrokenExecutor):
-        return f"A worker was ended, as happens when memory runs out. {remedy}"
-    # XGBoost has one kind of error for everything.
-    from_xgboost = str(error) if type(error).__name__ == "XGBoostError" else ""
-    if isinstance(error, MemoryError) or "bad_alloc" in from_xgboost:
-        return f"Memory ran out. {remedy}"
-    if "libomp" in from_xgboost and sys.platform == "darwin":
-        return "XGBoost needs the OpenMP library. Run `brew install libomp`, then try again."
-    return None
 
 
 @click.group(cls=OneLineErrors, context_settings={"help_option_names": ["-h", "--help"]})
@@ -70,6 +58,7 @@ def build(
     out: Path, pdf: bool, require_real_data: bool, withhold: bool | None, **options: Any
 ) -> None:
     """Execute every chapter and build the whole book."""
+    start_server()
     from distress.publishing.build import build_book
     from distress.publishing.formats.pdf import PDF
     from distress.publishing.sources.book import find_book
@@ -94,6 +83,7 @@ def run(chapter: str, out: Path, withhold: bool | None, **options: Any) -> None:
 
     book = find_book()
     book.check_chapter(chapter)
+    start_server()
     from distress.publishing.build import build_chapter
 
     _point_to(build_chapter(book, chapter, request_from(**options), out, withhold=withhold))
@@ -106,6 +96,7 @@ def run(chapter: str, out: Path, withhold: bool | None, **options: Any) -> None:
 @click.option("--scheduler", metavar="ADDRESS", help="Run the seeds on this Dask cluster.")
 def sweep(chapter: str, seeds: str, scheduler: str | None, out: Path, **options: Any) -> None:
     """Run one chapter's study under many seeds."""
+    start_server()
     from distress.publishing.sources.book import find_book
     from distress.publishing.sweep import build_sweep
 

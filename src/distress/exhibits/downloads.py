@@ -1,11 +1,15 @@
 """The files that an exhibit offers. They travel in its cell's output until a build saves them."""
 
 import base64
+import gzip
+import io
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.csv
 
 MIME_TYPE = "application/vnd.distress.downloads+json"
 FORMULA_STARTS = ("=", "+", "-", "@")
@@ -42,3 +46,20 @@ def to_csv(frame: pd.DataFrame) -> str:
     """CSV in which no text can be taken for a formula by a spreadsheet."""
     safe = frame.map(defuse).rename(columns=defuse)
     return safe.to_csv(index=False, float_format="%.10g", lineterminator="\n")
+
+
+def compressed_csv(table: pd.DataFrame) -> bytes:
+    """A long table as gzipped CSV: exact numbers, no formulas, and equal bytes for equal tables."""
+    columns = {name: _arrow_column(column) for name, column in table.items()}
+    packed = io.BytesIO()
+    with gzip.GzipFile(fileobj=packed, mode="wb", compresslevel=1, mtime=0) as file:
+        pyarrow.csv.write_csv(pa.table(columns), file)
+    return packed.getvalue()
+
+
+def _arrow_column(column: pd.Series) -> pa.Array:
+    if pd.api.types.is_numeric_dtype(column):
+        return pa.array(column)
+    codes, values = pd.factorize(column)
+    words = pa.array([str(defuse(value)) for value in values], pa.string())
+    return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), words)

@@ -48,6 +48,16 @@ def timings(name: str, caption: str) -> Table:
     return Table(name, frame, caption=caption, formats=formats, wrap=["Work"], csv=rows)
 
 
+def profile() -> Table:
+    """The processor's seconds in each part of a full build, and of a quick one."""
+    rows = pd.read_csv(FOLDER / "profile.csv")
+    frame = rows.set_axis(["Part", "Full build, s", "Quick build, s"], axis=1)
+    full, quick = rows["full_seconds"].sum(), rows["quick_seconds"].sum()
+    caption = f"Processor time, over both cores: {full:.0f} s in full, and {quick:.0f} s if quick."
+    formats = dict.fromkeys(frame.columns[1:], ".0f")
+    return Table("profile", frame, caption=caption, formats=formats, wrap=["Part"], csv=rows)
+
+
 def _judged(value: float, target: float, *, met: bool) -> float | Marked:
     if pd.isna(target):
         return value

@@ -1,33 +1,31 @@
 """Building the book, or one chapter of it."""
 
 import os
-import time
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 import nbformat
 from nbformat import NotebookNode
 
-from distress.datasets.sources import failed_downloads
 from distress.errors import DistressError
 from distress.execution.cache import write_whole
 from distress.execution.keys import hash_files
+from distress.execution.parallel import process_count
 from distress.exhibits.text import listing
-from distress.studies.study import find_study
 
 from .formats.exercises import without_solutions
 from .formats.launch import find_repository
 from .formats.pdf import PDF, find_browser
 from .formats.site import Site
 from .output.folder import EXECUTED, TEACHER, WITHHELD, Output, note_origin
-from .output.results import PREDICTIONS, compressed_csv, save_tables
-from .running.execution import execute
-from .running.runs import run_of, with_run_details, without_folders
-from .running.schedule import PageQueue, execute_alone
+from .output.results import save_tables
+from .running.execution import Executed, Page
+from .running.outline import Outline
+from .running.reporting import PREDICTIONS
+from .running.runs import run_of
+from .running.schedule import execute_alone, execute_pages
 from .sources.book import FRONT_PAGE, Book
 from .sources.cells import read_notebook
-from .sources.parameters import Chapter, Request, Shared, page_parameters, prepare
+from .sources.parameters import Request, page_parameters
 from .terminal import say
 
 
@@ -47,32 +45,21 @@ def build_book(
     pages = [name for name in book.notebooks if name not in (FRONT_PAGE, *book.chapters)]
     if pdf:
         find_browser()
-    chapters = {name: prepare(book, name, request) for name in book.chapters}
+    chapters = {name: Outline.of(book, name, request) for name in book.chapters}
     for name, chapter in chapters.items():
-        if require_real_data and chapter.plan.missing:
+        if require_real_data and chapter.missing:
             raise DistressError(
-                f"{name} needs {listing(chapter.plan.missing)}, which could not be found. "
+                f"{name} needs {listing(chapter.missing)}, which could not be found. "
                 "Run `distress data` to see why, or set DISTRESS_DATA to a folder of local copies."
             )
     output = open_output(book, out, book.notebooks, withhold)
-    for chapter in chapters.values():
-        announce_data(chapter)
-
     # What the chapters could not download, another page should not wait for.
-    offline = {"offline": True} if any(c.plan.missing for c in chapters.values()) else {}
-    found = [os.environ.get("DISTRESS_DATA"), *map(_data_used, chapters.values())]
-    with PageQueue(Shared.parse(request.values).processes) as queue:
-        predictions = {
-            name: _run_chapter(book, name, chapter, request, queue)
-            for name, chapter in chapters.items()
-        }
-        # These come last to fill the cores that the last chapter's page leaves idle.
-        for name in pages:
-            queue.add(name, page_task(book, name, request, found, **offline))
-        notebooks = queue.finish()
+    offline = {"offline": True} if any(c.missing for c in chapters.values()) else {}
+    found = [os.environ.get("DISTRESS_DATA"), *(c.data_used for c in chapters.values())]
+    others = {name: other_page(book, name, request, found, **offline) for name in pages}
+    executed = _execute(book, chapters, others)
     with output.replacing() as draft:
-        for name, packed in predictions.items():
-            _save_predictions(packed, name, draft)
+        notebooks = _unpack(executed, draft)
         _publish(
             book, notebooks, draft, front=request, pdf=pdf, withhold=output.withholds(withhold)
         )
@@ -83,24 +70,20 @@ def build_chapter(
     book: Book, name: str, request: Request, out: Path, *, withhold: bool | None = None
 ) -> Path:
     """Execute one chapter and put it in `out`, beside whatever was built there before."""
-    chapter = prepare(book, name, request)
+    chapters = {name: Outline.of(book, name, request)}
     if name not in book.chapters and _holds_the_book(out):
         raise DistressError(
             f"{name} is not in _toc.yml, so it cannot join the book in {out}. "
             "List it there, or choose another folder with --out."
         )
     output = open_output(book, out, [name], withhold)
-    announce_data(chapter)
     _earlier_pages(book, name, out)
-    with PageQueue(chapter.shared.processes) as queue:
-        predictions = _run_chapter(book, name, chapter, request, queue)
-        fresh = queue.finish()
+    executed = _execute(book, chapters, {})
     with output.replacing() as draft:
         earlier = _earlier_pages(book, name, out)
         for page in earlier.keys() - {name}:
             output.carry_over(f"results/{page}/{PREDICTIONS}", draft)
-        _save_predictions(predictions, name, draft)
-        front = None
+        fresh, front = _unpack(executed, draft), None
         if FRONT_PAGE in earlier:
             values = earlier.pop(FRONT_PAGE).metadata.papermill.get("parameters", {})
             front = Request(values, values.get("quick", False))
@@ -110,26 +93,12 @@ def build_chapter(
     return out / "html" / f"{name}.html"
 
 
-def announce_data(chapter: Chapter) -> None:
-    """Say so if a chapter has to do without its own data."""
-    plan = chapter.plan
-    if plan.missing:
-        bundled = plan.datasets[0].name == find_study(plan.chapter).fallback
-        used = ("the bundled data set " if bundled else "") + listing(d.name for d in plan.datasets)
-        say(f"{plan.chapter}: using {used}; not at hand: {listing(plan.missing)}.")
-        for name in plan.missing:
-            if name in failed_downloads:
-                say(failed_downloads[name])
-
-
-def page_task(
-    book: Book, name: str, request: Request, inputs: object, **here: object
-) -> Callable[[], NotebookNode]:
-    """How to execute a page that is not a chapter. `here` holds parameters that go unrecorded."""
+def other_page(book: Book, name: str, request: Request, inputs: object, **here: object) -> Page:
+    """A page that is not a chapter. `here` holds parameters that go unrecorded."""
     offered = {**request.values, "quick": request.quick}
     parameters = page_parameters(book, name, {**offered, "jobs": 1, **here})
-    shown = page_parameters(book, name, offered)
-    return partial(execute, book.source(name), parameters, shown=shown, inputs=inputs)
+    shown = {key: offered[key] for key in offered if key in parameters}
+    return Page(book.source(name), parameters, shown, inputs)
 
 
 def open_output(book: Book, out: Path, pages: list[str], withhold: bool | None = None) -> Output:
@@ -161,39 +130,27 @@ def _earlier_pages(book: Book, name: str, out: Path) -> dict[str, NotebookNode]:
     return earlier
 
 
-def _data_used(chapter: Chapter) -> object:
-    """All that a page can show of a chapter's data."""
-    data = [(d.sha256, d.notes, d.columns_read) for d in chapter.plan.datasets]
-    described = [(sha, notes, read is not None and read.to_csv()) for sha, notes, read in data]
-    return [d.fingerprint() for d in chapter.plan.datasets], chapter.plan.missing, described
+def _execute(
+    book: Book, chapters: dict[str, Outline], others: dict[str, Page]
+) -> dict[str, Executed]:
+    for chapter in chapters.values():
+        for line in chapter.announcements:
+            say(line)
+    processes = min((process_count(chapter.jobs) for chapter in chapters.values()), default=1)
+    # The later chapters take longest, and the other pages fill the cores at the end.
+    pages = {name: chapters[name].page(book.source(name)) for name in reversed(chapters)}
+    executed = execute_pages(pages | others, processes, chapters)
+    for name, chapter in chapters.items():
+        chapter.add_to(executed[name].notebook)
+    return {name: executed[name] for name in (*chapters, *others)}
 
 
-def _run_chapter(
-    book: Book, name: str, chapter: Chapter, request: Request, queue: PageQueue
-) -> bytes | None:
-    """Compute the study here, under progress bars, and queue the page, which finds it cached.
-
-    Returns the file of predictions, if the study makes any.
-    """
-    plan, shared = chapter.plan, chapter.shared
-    start = time.monotonic()
-    result = plan.run(shared.seed, jobs=queue.processes, progress=True, experiments=True)
-    used, seconds = listing(data.name for data in plan.datasets), time.monotonic() - start
-    say(f"{name}: finished the study on {used} with seed {shared.seed} in {seconds:.0f} s")
-    parameters = chapter.injected | {"jobs": 1} | ({"offline": True} if plan.missing else {})
-    shown = dict(chapter.injected)
-    for key in ("dataset", "own_models"):
-        if files := shown.get(key):
-            shown[key] = without_folders(files) if isinstance(files, list) else Path(files).name
-    inputs = plan.key(), _data_used(chapter)
-    page = partial(execute, book.source(name), parameters, shown=shown, inputs=inputs)
-    queue.add(name, with_run_details(page, chapter, request))
-    return compressed_csv(result["predictions"]) if result.comparisons else None
-
-
-def _save_predictions(packed: bytes | None, chapter: str, draft: Path) -> None:
-    if packed:
-        write_whole(draft / "results" / chapter / PREDICTIONS, packed)
+def _unpack(executed: dict[str, Executed], draft: Path) -> dict[str, NotebookNode]:
+    """Save the predictions, and give the notebooks."""
+    for name, page in executed.items():
+        if page.predictions:
+            write_whole(draft / "results" / name / PREDICTIONS, page.predictions)
+    return {name: page.notebook for name, page in executed.items()}
 
 
 def _publish(
@@ -215,12 +172,10 @@ def _publish(
     if front:
         results = draft / "results"
         tables = [(folder.name, hash_files(folder.glob("*.csv"))) for folder in results.glob("*")]
-        page = execute_alone(
-            page_task(book, FRONT_PAGE, front, sorted(tables), results=str(results))
-        )
-        notebooks = {FRONT_PAGE: page, **notebooks}
+        page = other_page(book, FRONT_PAGE, front, sorted(tables), results=str(results))
+        notebooks = {FRONT_PAGE: execute_alone(page).notebook, **notebooks}
     for name, notebook in notebooks.items():
-        write_whole(draft / EXECUTED / f"{name}.ipynb", nbformat.writes(notebook).encode())
+        write_whole(draft / EXECUTED / f"{name}.ipynb", nbformat.v4.writes(notebook).encode())
         if not book.is_chapter(name):
             note_origin(draft, name, "the book")
         elif run := run_of(notebook):

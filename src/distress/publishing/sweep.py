@@ -11,10 +11,11 @@ from distress.exhibits.downloads import to_csv
 from distress.exhibits.text import count
 from distress.studies.sweep import parse_seeds, sweep
 
-from .build import announce_data, open_output, page_task
+from .build import open_output, other_page
 from .formats.site import Site
 from .output.folder import note_origin
 from .output.results import as_text, from_text
+from .running.outline import announcements
 from .running.runs import identify
 from .running.schedule import execute_alone
 from .sources.book import Book
@@ -34,7 +35,8 @@ def build_sweep(
     chapter = prepare(book, name, request)
     folder, table = out / "sweeps" / name, Path("results", name, "sweep.csv")
     output = open_output(book, folder, [PAGE])
-    announce_data(chapter)
+    for line in announcements(chapter):
+        say(line)
     jobs = chapter.shared.processes
     claims = sweep(chapter.plan, chosen, jobs=jobs, scheduler=scheduler, progress=True)
     run = identify(chapter.plan)
@@ -51,8 +53,8 @@ def build_sweep(
         changed = chapter.plan.settings.changed()
         about = Request({"chapter": name, "settings": changed}, chapter.plan.settings.is_quick)
         inputs = hash_files([draft / table])
-        page = execute_alone(page_task(book, PAGE, about, inputs, results=str(draft / "results")))
-        Site(book, {PAGE: page}, draft).write()
+        page = other_page(book, PAGE, about, inputs, results=str(draft / "results"))
+        Site(book, {PAGE: execute_alone(page).notebook}, draft).write()
     return folder / table, folder / "html" / f"{PAGE}.html"
 
 

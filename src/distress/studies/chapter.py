@@ -1,6 +1,8 @@
 """A chapter's source: its parameters, and the cells that make its results."""
 
 import ast
+import functools
+import json
 import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,10 +10,14 @@ from pathlib import Path
 from typing import Any, Self
 
 import jupytext
+import nbformat
+from nbformat import NotebookNode
 
 from distress.errors import DistressError
 
-STUDY_TAG, EXPERIMENT_TAG = "study", "experiment"
+STUDY_TAG = "study"
+# A parameter that names a pickle of the reader's data, so that a build reads their file once.
+DATA_READ = "_data_read"
 
 
 @dataclass(frozen=True)
@@ -26,14 +32,11 @@ class ChapterSource:
         The values in its parameters cell.
     cells : tuple of str
         The code of its cells that are tagged ``study``, which decide its verdicts.
-    with_experiments : tuple of str
-        The same, with those tagged ``experiment``, which only its page needs.
     """
 
     file: str
     parameters: Mapping[str, Any]
     cells: tuple[str, ...]
-    with_experiments: tuple[str, ...]
 
     @classmethod
     def read(cls, file: Path) -> Self:
@@ -44,10 +47,9 @@ class ChapterSource:
                 f"{file.name} has no cell tagged `{STUDY_TAG}`. If it is from the first edition, "
                 "CHANGELOG.md says how to upgrade your copy; nothing in it has been changed."
             )
-        both = tagged_code(file, STUDY_TAG, EXPERIMENT_TAG)
-        return cls(file.name, declared_parameters(file), tuple(cells), tuple(both))
+        return cls(file.name, declared_parameters(file), tuple(cells))
 
-    def execute(self, names: Mapping[str, Any], *, experiments: bool) -> dict[str, Any]:
+    def execute(self, names: Mapping[str, Any]) -> dict[str, Any]:
         """Run the cells, with `names` over the parameters, and give all that they define.
 
         Nothing is shown, so a cell's closing expression is left out.
@@ -58,7 +60,7 @@ class ChapterSource:
             **self.parameters,
             **names,
         }
-        for cell in self.with_experiments if experiments else self.cells:
+        for cell in self.cells:
             try:
                 code = ast.parse(cell)
                 if code.body and isinstance(code.body[-1], ast.Expr):
@@ -79,12 +81,20 @@ class ChapterSource:
         return defined
 
 
-def tagged_code(file: Path, *tags: str) -> list[str]:
-    """The source of each code cell with any of these tags."""
-    cells = (
-        cell for cell in jupytext.read(file, fmt="py:percent").cells if cell.cell_type == "code"
-    )
-    return [cell.source for cell in cells if set(tags) & set(cell.metadata.get("tags", ()))]
+def read_percent(file: Path) -> NotebookNode:
+    """A ``py:percent`` file as a notebook."""
+    return nbformat.from_dict(json.loads(_parsed(file.read_text(encoding="utf-8"))))
+
+
+@functools.lru_cache(maxsize=64)  # A build reads each page several times.
+def _parsed(text: str) -> str:
+    return json.dumps(jupytext.reads(text, fmt="py:percent"))
+
+
+def tagged_code(file: Path, tag: str) -> list[str]:
+    """The source of each code cell with this tag."""
+    cells = (cell for cell in read_percent(file).cells if cell.cell_type == "code")
+    return [cell.source for cell in cells if tag in cell.metadata.get("tags", ())]
 
 
 def declared_parameters(file: Path) -> dict[str, Any]:

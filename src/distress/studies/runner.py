@@ -1,6 +1,7 @@
 """From a chapter's parameters to its result."""
 
 import hashlib
+import pickle
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -17,7 +18,7 @@ from distress.execution.keys import shared_code, study_code, study_framework
 from distress.execution.seeding import check_seed
 from distress.locations import book_folder
 
-from .chapter import ChapterSource
+from .chapter import DATA_READ, ChapterSource
 from .own_models import load_models, models_key
 from .result import Result
 from .study import Study, find_study
@@ -136,17 +137,12 @@ class Plan:
         )
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
 
-    def run(
-        self, seed: int, *, jobs: int = -1, progress: bool = False, experiments: bool = False
-    ) -> Result:
-        """The result under this seed. Whatever was fitted before comes from the cache.
-
-        With `experiments`, the page's other heavy cells run too, so that it finds them cached.
-        """
+    def run(self, seed: int, *, jobs: int = -1, progress: bool = False) -> Result:
+        """The result under this seed. Whatever was fitted before comes from the cache."""
         check_seed(seed)
         with parallel.progress(self.chapter if progress else None):
             names = {"seed": seed, "jobs": jobs, PREPARED: self.prepared}
-            defined = self.source.execute(names, experiments=experiments)
+            defined = self.source.execute(names)
         if not isinstance(result := defined.get("result"), Result):
             raise DistressError(
                 f"{self.source.file} gives no result. End its cells tagged `study` with "
@@ -167,6 +163,9 @@ def start(chapter: str, parameters: Mapping[str, Any]) -> Run:
         of the study's settings by name. A setting that is ``...`` is not set.
     """
     check_seed(seed := parameters.get("seed", 0))
+    if DATA_READ in parameters:
+        with Path(parameters[DATA_READ]).open("rb") as file:
+            parameters = {**parameters, "dataset": pickle.load(file)}
     prepared = parameters.get(PREPARED) or _prepare(chapter, _known(chapter, parameters))
     return replace(prepared, seed=seed)
 

@@ -44,6 +44,16 @@ class Settings(pydantic.BaseModel):
         }
 
     @classmethod
+    def meanings(cls) -> dict[str, str]:
+        """What each setting means, with its full value and any quick one."""
+        quick = {name: f"; if quick, {value!r}" for name, value in cls.quick_values().items()}
+        return {
+            name: f"{(cls.model_fields[name].description or name).rstrip('.')} "
+            f"({default!r}{quick.get(name, '')})"
+            for name, default in cls()
+        }
+
+    @classmethod
     def parse(cls, values: Mapping[str, Any], *, quick: bool = False) -> Self:
         """Check a reader's settings, which win over `quick`. A mistake is named in one line."""
         try:

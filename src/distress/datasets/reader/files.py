@@ -146,8 +146,9 @@ def _rows(worksheet: CalamineSheet) -> Iterator[list[str]]:
 def _parquet(path: Path, _known_column: str, _options: Options) -> Sheet:
     with pq.ParquetFile(path) as file:
         check_size(rows=file.metadata.num_rows, columns=len(file.schema_arrow))
-        table = file.read()
-    return sheet_from_columns(table.column_names, [_as_text(column) for column in table.columns])
+        names, columns = file.schema_arrow.names, file.read().columns
+    # Each column's figures are freed as its text is made.
+    return sheet_from_columns(names, [_as_text(columns.pop(0)) for _ in names])
 
 
 def _stata(path: Path, _known_column: str, _options: Options) -> Sheet:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+import pyarrow as pa
+
 from distress.errors import DistressError
 
 MOST_ROWS = 2_000_000
@@ -32,6 +34,9 @@ def within_memory() -> Iterator[None]:
         yield
     except MemoryError:
         raise DistressError(f"There is not enough memory for the table. {SMALLER}") from None
+    finally:
+        # The cells' text took several times the room of the figures, and Arrow would keep it.
+        pa.default_memory_pool().release_unused()
 
 
 def rows_allowed(columns: int) -> int:

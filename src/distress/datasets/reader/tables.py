@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from distress.errors import DistressError
 
@@ -81,17 +82,20 @@ def read_table(path: Paths, **options: Any) -> Dataset:
         )
         sheet = replace(sheet, notes=(*sheet.notes, note))
 
-    keys = keys.reset_index(drop=True)
+    keys, notes = keys.reset_index(drop=True), sheet.notes
+    capital = _intellectual_capital(sheet, asked, uses)
+    del sheet  # before the figures are copied into one block
+    pa.default_memory_pool().release_unused()
     return Dataset(
         name,
-        X.reset_index(drop=True),
+        X.reset_index(drop=True).copy(),
         keys["label"].astype(int),
         year=keys["year"].astype(int) if "year" in keys else None,
         firm=keys.get("firm"),
         horizon=asked.horizon or 1,
         sha256=_sha256(files),
-        notes=sheet.notes,
-        intellectual_capital=_intellectual_capital(sheet, asked, uses),
+        notes=notes,
+        intellectual_capital=capital,
         columns_read=_record(uses, asked),
         failure_rate=asked.failure_rate,
     )
@@ -126,7 +130,7 @@ def _predictors(uses: dict[str, Use]) -> pd.DataFrame:
             f"{quoted(names[names.duplicated()][0])} names both a column and a category of "
             "another. Rename one of them, or --drop it."
         )
-    return pd.DataFrame(dict(made))
+    return pd.DataFrame(dict(made), copy=False)
 
 
 def _intellectual_capital(sheet: Sheet, options: Options, uses: dict[str, Use]) -> tuple[str, ...]:

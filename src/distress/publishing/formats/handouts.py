@@ -4,7 +4,6 @@ import copy
 import re
 from urllib.parse import quote
 
-import nbformat
 from docutils.nodes import make_id
 from nbformat import NotebookNode
 
@@ -50,7 +49,7 @@ def handout(
         output.data.pop("text/csv", None)
         if {"text/markdown", "text/plain"} <= output.data.keys():
             output.data["text/plain"] = output.data["text/markdown"]
-    return _serialise(notebook)
+    return cells.serialise(notebook)
 
 
 def explain_setup(notebook: NotebookNode, repository: Repository | None) -> None:
@@ -101,15 +100,3 @@ def _anchors(notebook: NotebookNode) -> dict[str, str]:
 
 def _anchor(heading: str) -> str:
     return "#" + quote(re.sub(r"[*`]", "", heading).strip().replace(" ", "-"), safe="?:,'")
-
-
-def _serialise(notebook: NotebookNode) -> str:
-    """Number the cells in order, so that equal notebooks are equal files."""
-    for position, cell in enumerate(notebook.cells):
-        cell.id = f"cell-{position}"
-    for count, cell in enumerate(cells.code_cells(notebook), start=1):
-        cell.execution_count = count
-        for output in cell.outputs:
-            if "execution_count" in output:
-                output.execution_count = count
-    return nbformat.writes(notebook) + "\n"

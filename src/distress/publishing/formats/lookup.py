@@ -85,6 +85,10 @@ def extend_search(file: Path, places: Iterable[Place]) -> None:
     index = json.loads(argument.removesuffix(")"))
     for words in (index["terms"], index["titleterms"]):
         for word in list(words):
+            # Sphinx keeps the words that a page has lost since the last build.
+            if words[word] == []:
+                del words[word]
+        for word in list(words):
             if (plain := _without_accents(word)) != word:
                 words[plain] = sorted({*_pages(words, plain), *_pages(words, word)})
     index["places"] = [asdict(place) for place in places]

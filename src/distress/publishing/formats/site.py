@@ -6,13 +6,11 @@ import importlib.metadata
 import io
 import itertools
 import re
-import tempfile
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import nbformat
 import yaml
 from jupyter_book.sphinx import build_sphinx
 from nbformat import NotebookNode
@@ -45,6 +43,7 @@ from .lookup import (
 from .pdf import PDF, print_book
 from .slides import datasets_judged, slide_deck
 from .verdict_links import place_verdicts
+from .workspace import HTML, SOURCES, workspace
 
 MATHJAX = ("sphinx-mathjax-offline", "sphinx-mathjax-offline/static/mathjax/tex-svg-full.js")
 
@@ -67,17 +66,18 @@ class Site:
 
     def write(self, *, pdf: bool = False) -> None:
         """Write ``html``, ``notebooks`` and ``results``. A warning from Sphinx is an error."""
-        with tempfile.TemporaryDirectory() as scratch:
-            sources = Path(scratch) / "sources"
-            for name in self.names:
-                if name in self.notebooks:
-                    _write(sources / f"{name}.ipynb", nbformat.writes(self._publish(name)))
-                else:
-                    _write(sources / f"{name}.md", self._markdown(name))
-            _write(sources / "_toc.yml", yaml.safe_dump(self._toc()))
-            _copy_tree(self.book.folder / "book" / "_static", sources / "_static")
-            self._run_sphinx(sources, Path(scratch) / "html", pdf)
-            _copy_tree(Path(scratch) / "html", self.html)
+        sources = {"_toc.yml": yaml.safe_dump(self._toc()).encode()}
+        for name in self.names:
+            if name in self.notebooks:
+                sources[f"{name}.ipynb"] = cells.serialise(self._publish(name)).encode()
+            else:
+                sources[f"{name}.md"] = self._markdown(name).encode()
+        static = self.book.folder / "book" / "_static"
+        for file in filter(Path.is_file, static.rglob("*")):
+            sources[file.relative_to(static.parent).as_posix()] = file.read_bytes()
+        with workspace(sources, (self._layout(sources), pdf)) as folder:
+            self._run_sphinx(folder / SOURCES, folder / HTML, pdf)
+            _copy_tree(folder / HTML, self.html)
         exhibits = itertools.chain(*self.exhibits.values())
         extend_search(self.html / "searchindex.js", [*self.terms, *exhibits])
         package, script = MATHJAX
@@ -88,6 +88,22 @@ class Site:
             _copy_tree(self.out / "results", self.html / "results", pattern)
         if pdf:
             print_book(self.html, self.names, self.title, self.author)
+
+    def _layout(self, sources: Mapping[str, bytes]) -> object:
+        """What reaches beyond its own page: settings, styles, titles and embedded pictures."""
+        shared = [sources[name] for name in sources if name.startswith("_")]
+        texts = (sources[name].decode() for name in sources if name.endswith(".md"))
+        pages = [
+            *([cells.markdown_cell(t)] for t in texts),
+            *(n.cells for n in self.notebooks.values()),
+        ]
+        headings = (found for page in pages for cell in page for found in cells.headings(cell))
+        first = [next((h[0] for cell in page for h in cells.headings(cell)), "") for page in pages]
+        titles = first, [found[0] for found in headings if found["level"] == "#"]
+        shown = (each.data for page in self.notebooks.values() for each in cells.displays(page))
+        pictures = [data[kind] for data in shown for kind in data if kind.startswith("image/")]
+        # The teacher's copy has a folder of its own, or the two would undo each other's work.
+        return self.book.config, shared, titles, pictures, self.out.name
 
     def _markdown(self, name: str) -> str:
         if name == FRONT_PAGE:
@@ -115,7 +131,8 @@ class Site:
         for name in sorted(executed, key=self.book.is_chapter, reverse=True):
             heading = cells.title(self.notebooks[name]) or name
             if self.book.is_chapter(name):
-                heading = f"{find_study(name).paper}: {heading}"
+                paper = self.notebooks[name].metadata.get("paper") or find_study(name).paper
+                heading = f"{paper}: {heading}"
             places = exhibits_of(self.notebooks[name], name, heading)
             sections.setdefault(heading, []).extend(places)
         return sections

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import hashlib
-import json
 import os
 import site
 import sys
@@ -12,10 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from distress.locations import DATA, PACKAGE, cache_folder
-
-# Code for a cell before the page's own, and for one after them.
-START = f"__import__('importlib').import_module('{__name__}').watch()"
-REPORT = f"__import__('importlib').import_module('{__name__}').report()"
+from distress.studies.chapter import DATA_READ
 
 _opened: set[str] = set()
 _started = time.time()
@@ -39,21 +35,27 @@ def watch() -> None:
     sys.addaudithook(note)
 
 
-def report() -> None:
-    """Print the state of all that was opened or imported, apart from libraries and the system."""
+def states() -> dict[str, str | None]:
+    """The state of all that was opened or imported, apart from libraries and the system."""
     imported = (
         getattr(module, "__dict__", {}).get("__file__") for module in [*sys.modules.values()]
     )
     paths = _opened | {file for file in imported if isinstance(file, str)}
-    states = {path: state(path) for path in paths if _can_change_the_page(path)}
     # A file that was saved while the page ran may have been read as it was before.
-    print(json.dumps(states | {path: None for path in states if _saved_since_the_start(path)}))
+    return {
+        path: None if _saved_since_the_start(path) else state(path)
+        for path in paths
+        if _can_change_the_page(path)
+    }
 
 
 def _can_change_the_page(name: str) -> bool:
-    path = os.path.realpath(name) + os.sep
-    if "__pycache__" in path:
+    if "__pycache__" in name or name.endswith(DATA_READ):
         return False
+    # Most are the libraries' thousands of modules, which share a few folders.
+    folder, file = os.path.split(name)
+    is_module = file.endswith((".py", ".so")) and not Path(name).is_symlink()
+    path = _prefixes(folder)[0] + file if is_module else os.path.realpath(name) + os.sep
     if path.startswith(_prefixes(DATA)):
         return True
     if path.startswith(_prefixes(PACKAGE)):

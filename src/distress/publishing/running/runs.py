@@ -5,21 +5,22 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from nbformat import NotebookNode
 
-from distress.publishing.sources.cells import list_settings, markdown_cell
 from distress.publishing.sources.parameters import Chapter, Request
-from distress.studies.runner import Plan
+
+if TYPE_CHECKING:
+    from distress.studies.runner import Plan
 
 RUN_COLUMNS = ("seed", "settings", "data_id", "study_id")
 
 
-def identify(plan: Plan) -> dict[str, str]:
+def identify(plan: "Plan") -> dict[str, str]:
     """The columns that, with ``seed``, say which run a row of claims comes from."""
     data = "".join(dataset.fingerprint() for dataset in plan.datasets)
     return {
@@ -28,26 +29,6 @@ def identify(plan: Plan) -> dict[str, str]:
         "data_id": f"d{hashlib.sha256(data.encode()).hexdigest()[:15]}",
         "study_id": f"s{plan.key()[:15]}",
     }
-
-
-def with_run_details(
-    execute: Callable[[], NotebookNode], chapter: Chapter, request: Request
-) -> Callable[[], NotebookNode]:
-    """`execute`, with the notebook recording its run, its settings and the command to repeat it."""
-    run = {"seed": chapter.shared.seed, **identify(chapter.plan)}
-    words = ["distress", "run", chapter.plan.chapter, *request.options]
-    if chapter.plan.missing and "--offline" not in words:
-        words.append("--offline")
-    command = command_line([*words, "--seed", str(run["seed"])])
-
-    def execute_and_record() -> NotebookNode:
-        notebook = execute()
-        notebook.metadata.run = run
-        list_settings(notebook, type(chapter.plan.settings))
-        notebook.cells.append(markdown_cell(_how_to_repeat(command, request.folders_hidden)))
-        return notebook
-
-    return execute_and_record
 
 
 def run_of(notebook: NotebookNode) -> Mapping[str, Any]:
@@ -81,7 +62,13 @@ def command_line(words: list[str], *, powershell: bool = os.name == "nt") -> str
     return " ".join(w if re.fullmatch(r"(--)?\w[\w.-]*", w) else f"'{w}'" for w in doubled)
 
 
-def _how_to_repeat(command: str, folders_hidden: bool) -> str:
+def how_to_repeat(chapter: Chapter, request: Request) -> str:
+    """Markdown with the command that makes the chapter's page again."""
+    words = ["distress", "run", chapter.plan.chapter, *request.options]
+    if chapter.plan.missing and "--offline" not in words:
+        words.append("--offline")
+    command = command_line([*words, "--seed", str(chapter.shared.seed)])
+    folders_hidden = request.folders_hidden
     # As character references, the reader's words cannot be taken for markup, links or citations.
     shown = re.sub(r"[^\w ./=,'-]", lambda mark: f"&#{ord(mark[0])};", command)
     where = " beside your files, or with their folder before their names" if folders_hidden else ""

@@ -1,67 +1,50 @@
-"""Sharing the cores between studies and the pages that show them."""
+"""Sharing the cores among the pages."""
 
-import threading
-from collections.abc import Callable
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
-from typing import Self
+import math
+import time
+from collections.abc import Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor, as_completed
 
-from joblib.externals.loky import get_reusable_executor
-from nbformat import NotebookNode
-from tqdm import tqdm
+from distress.publishing.terminal import say
 
-from .execution import Kernel
+from .execution import Executed, Page
+from .kernels import Kernel
 
 
-class PageQueue:
-    """Executes pages one at a time beside the studies, then on every core once those are done.
+def execute_pages(
+    pages: Mapping[str, Page], processes: int = 1, chapters: Collection[str] = ()
+) -> dict[str, Executed]:
+    """Execute the pages that are not in the cache, starting them in their order.
 
-    The one kernel takes up the time in which a study's processes wait for each other. With a
-    single process, pages wait for the studies.
+    Only `chapters` can use several processes. Running them side by side wastes less than
+    spreading each one's fits, but on many cores the longest would hold up the rest. So the
+    processes are shared about equally between the two ways.
     """
+    done = {name: found for name, page in pages.items() if (found := page.cached())}
+    waiting = [name for name in pages if name not in done]
+    least = math.isqrt(processes)
+    jobs = max(least, processes // max(1, sum(name in chapters for name in waiting)))
 
-    def __init__(self, processes: int) -> None:
-        self.processes, self.early = processes, min(processes - 1, 1)
-        self.turns = threading.Semaphore(self.early)
-        self.threads = ThreadPoolExecutor(processes)
-        self.pages: dict[str, Future[NotebookNode]] = {}
+    def execute(name: str) -> Executed:
+        start = time.monotonic()
+        executed = pages[name].execute(jobs if name in chapters else 1)
+        if name in chapters:
+            say(f"{name}: finished in {time.monotonic() - start:.0f} s")
+        return executed
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.threads.shutdown(wait=False, cancel_futures=True)
+    threads = ThreadPoolExecutor(processes // least)
+    try:
+        running = {threads.submit(execute, name): name for name in waiting}
+        done |= {running[page]: page.result() for page in as_completed(running)}
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
         Kernel.kill_all()
-        self.turns.release(self.processes)
-        self.threads.shutdown()
+        threads.shutdown()
         Kernel.started.clear()
         Kernel.stopping.clear()
-
-    def add(self, name: str, execute: Callable[[], NotebookNode]) -> None:
-        """Queue a page. If an earlier one has failed, raise its error instead."""
-
-        def in_turn() -> NotebookNode:
-            with self.turns:
-                return execute()
-
-        for page in self.pages.values():
-            if page.done():
-                page.result()
-        self.pages[name] = self.threads.submit(in_turn)
-
-    def finish(self) -> dict[str, NotebookNode]:
-        """Give the pages every core, and wait for them."""
-        if self.processes > 1:
-            # The studies' idle workers would hold memory that the kernels need.
-            get_reusable_executor(reuse=True).shutdown()
-        self.turns.release(self.processes - self.early)
-        pending = as_completed(self.pages.values())
-        for page in tqdm(pending, "pages", len(self.pages), leave=False, disable=None):
-            page.result()
-        return {name: page.result() for name, page in self.pages.items()}
+    return {name: done[name] for name in pages}
 
 
-def execute_alone(execute: Callable[[], NotebookNode]) -> NotebookNode:
+def execute_alone(page: Page) -> Executed:
     """Execute one page, ending its kernel if the command is interrupted."""
-    with PageQueue(1) as queue:
-        queue.add("page", execute)
-        return queue.finish()["page"]
+    return execute_pages({"page": page})["page"]

@@ -7,13 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-import jupytext
 import nbformat
 from nbformat import NotebookNode
 from nbformat.validator import iter_validate
 
-from distress.studies.chapter import assignments
-from distress.studies.settings import Settings
+from distress.studies.chapter import assignments, read_percent
 
 Change = Callable[[str], str]
 
@@ -23,7 +21,7 @@ SETTINGS_COMMENT = "# Settings: `...` stands for the value in brackets. Yours wi
 
 def read_source(file: Path) -> NotebookNode:
     """A ``py:percent`` file as a notebook."""
-    notebook = jupytext.read(file, fmt="py:percent")
+    notebook = read_percent(file)
     notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL, "papermill": {}})
     for cell in notebook.cells:
         cell.metadata.setdefault("tags", [])
@@ -115,19 +113,16 @@ def title(notebook: NotebookNode) -> str:
     return next((found["text"] for cell in notebook.cells for found in headings(cell)), "")
 
 
-def list_settings(notebook: NotebookNode, settings: type[Settings]) -> None:
+def list_settings(notebook: NotebookNode, meanings: Mapping[str, str]) -> None:
     """Add to the parameters cell each setting that it lacks, with its meaning.
 
     They are left unset, as ``...``: a value there would win over ``quick``.
     """
     for cell in (cell for cell in notebook.cells if tagged(cell, "parameters")):
-        declared, quick, lines = dict(assignments(cell.source)), settings.quick_values(), []
-        for name, default in settings():
+        declared, lines = dict(assignments(cell.source)), []
+        for name, meaning in meanings.items():
             if name not in declared:
-                meaning = (settings.model_fields[name].description or name).rstrip(".")
-                values = f"{default!r}" + (f"; if quick, {quick[name]!r}" if name in quick else "")
-                comment = textwrap.wrap(f"{meaning} ({values})", 76)
-                lines += [*(f"# {line}" for line in comment), f"{name} = ..."]
+                lines += [*(f"# {line}" for line in textwrap.wrap(meaning, 76)), f"{name} = ..."]
         if lines:
             cell.source = "\n".join([cell.source, "", SETTINGS_COMMENT, "", *lines])
         return
@@ -150,3 +145,15 @@ def merge_parameters(notebook: NotebookNode) -> None:
             added = values.keys() - dict(assignments(cell.source)).keys()
             lines += [f"{name} = {values[name]!r}".encode() for name in values if name in added]
             cell.source = b"\n".join(lines).decode()
+
+
+def serialise(notebook: NotebookNode) -> str:
+    """The text of its file. The cells are numbered in order, so equal notebooks are equal files."""
+    for position, cell in enumerate(notebook.cells):
+        cell.id = f"cell-{position}"
+    for count, cell in enumerate(code_cells(notebook), start=1):
+        cell.execution_count = count
+        for output in cell.outputs:
+            if "execution_count" in output:
+                output.execution_count = count
+    return nbformat.v4.writes(notebook) + "\n"

@@ -2,16 +2,18 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pydantic import Field, StrictInt
 
 from distress.execution.parallel import process_count
-from distress.studies import runner
 from distress.studies.chapter import declared_parameters
 from distress.studies.settings import Settings
 
 from .book import Book
+
+if TYPE_CHECKING:
+    from distress.studies.runner import Plan
 
 
 @dataclass(frozen=True)
@@ -58,12 +60,14 @@ class Chapter:
     """A chapter with its parameters checked and its data found."""
 
     shared: Shared
-    plan: runner.Plan
+    plan: "Plan"
     injected: dict[str, Any]
 
 
 def prepare(book: Book, name: str, request: Request) -> Chapter:
     """Check a chapter's parameters and find its data, without running anything."""
+    from distress.studies import runner  # slow to import, and a rebuild does without it
+
     book.check_chapter(name)
     file = book.source(name)
     asked = {**request.values, **({"quick": True} if request.quick else {})}

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from scipy import stats
-from sklearn import config_context
 
 from distress.datasets import Dataset, simulate_choi_lim
 from distress.evaluation.intervals import TAIL
@@ -171,5 +170,4 @@ def nearest(tried: pd.DataFrame) -> tuple[str, float]:
 
 def _rerun(data: Dataset, seed: int, names: list[str], members: int) -> list[list[float]]:
     rerun = Rerun(data, derive_seed(seed, "folds"))
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        return [PROCEDURES[name](rerun).numbers(members) for name in names]
+    return [PROCEDURES[name](rerun).numbers(members) for name in names]
