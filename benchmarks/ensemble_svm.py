@@ -54,7 +54,7 @@ def comparisons() -> Iterator[Comparison]:
         yield Comparison(
             work=f"Choi and Lim's ten repeats on {len(data):,} cases",
             peer_name="a loop over SVC with Platt scaling",
-            target=2,
+            target=10,
             ours=partial(ours, *problem),
             peer=partial(plain_loop, *problem),
             warm_up=partial(ours, *problem),

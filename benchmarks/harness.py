@@ -4,8 +4,8 @@ import contextlib
 import os
 import subprocess
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -62,12 +62,13 @@ class Timing:
     work: str
     command: Sequence[str]
     folder: Path
+    variables: Mapping[str, str] = field(default_factory=dict)
     seconds: float = np.nan
     gigabytes: float = np.nan
 
     def run(self) -> dict[str, Any]:
         """One row of the results."""
-        cache = {"DISTRESS_CACHE": str(self.folder / "cache")}
+        cache = {"DISTRESS_CACHE": str(self.folder / "cache"), **self.variables}
         start, peak, most_resident = time.perf_counter(), 0, 0
         options = {"cwd": self.folder, "env": os.environ | cache, "stdout": subprocess.DEVNULL}
         with psutil.Popen(self.command, **options) as process:

@@ -21,7 +21,7 @@ from distress.studies import imbalanced_ensembles as paper
 from .harness import Comparison
 
 # The two sides draw different bags, and averaging over folds damps the luck of that.
-FOLDS = 3
+FOLDS, REPEATS = 3, 3
 PEER_SAMPLERS = {
     "none": FunctionSampler(),
     "over": RandomOverSampler(),
@@ -35,7 +35,7 @@ def comparisons() -> Iterator[Comparison]:
     data, settings = datasets.load("polish"), paper.ImbalanceSettings()
     X, y = data.X.to_numpy(), data.y.to_numpy()
     folds = []
-    for train, test in firm_folds(y, data.firm, folds=FOLDS, seed=0):
+    for train, test in firm_folds(y, data.firm, folds=FOLDS, repeats=REPEATS, seed=0):
         cleaning = paper.cleaning(settings, hide_gaps=True).fit(X[train], y[train])
         folds.append((cleaning.transform(X[train]), y[train], cleaning.transform(X[test]), y[test]))
 
@@ -69,11 +69,12 @@ def comparisons() -> Iterator[Comparison]:
         return np.mean(aucs, axis=0)
 
     yield Comparison(
-        work=f"4 samplers x 5 classifiers, {settings.bags} bags, {FOLDS} folds of {data.name}",
+        work=f"4 samplers x 5 classifiers, {settings.bags} bags, {len(folds)} folds of {data.name}",
         peer_name="BalancedBaggingClassifier per cell, on scikit-learn's trees and XGBoost",
-        target=2,
+        target=8,
         ours=lambda: mean_aucs(our_models),
         peer=lambda: mean_aucs(peer_models),
+        warm_up=lambda: [model.predict(folds[0][2]) for model in our_models(*folds[0][:2], 0)],
         quality="AUC of each cell",
         tolerance=0.01,
     )

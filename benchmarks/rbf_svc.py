@@ -23,7 +23,7 @@ SIZES = {"bootstrap": (700, 2000, 5000), "distinct": (700, 2000, 5000, 20_000)}
 
 def comparisons() -> Iterator[Comparison]:
     """One row for each kind of training set, size and peer."""
-    peers: dict[str, Any] = {"SVC": (SVC, {"bootstrap": 30, "distinct": 15})}
+    peers: dict[str, Any] = {"SVC": (SVC, {"bootstrap": 40, "distinct": 20})}
     if find_spec("sklearnex"):
         from sklearnex.svm import SVC as IntelSVC
 

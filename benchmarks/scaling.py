@@ -3,6 +3,7 @@
 Each runs in a process of its own, so its seconds include about two for starting Python.
 """
 
+import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
@@ -50,7 +51,12 @@ def comparisons() -> Iterator[Timing]:
                 options = _save_firms(rows, Path(scratch, "firms.parquet"))
                 command = [sys.executable, "-m", "distress", "run", chapter, "--quick", *options]
                 work = f"distress run {chapter} --quick, {rows:,} rows"
-                yield Timing(work=work, command=command, folder=Path(scratch))
+                limit = {"gigabytes": 1.5} if rows >= 700_000 else {}
+                yield Timing(work=work, command=command, folder=Path(scratch), **limit)
+                if limit:
+                    shutil.rmtree(Path(scratch, "cache"))
+                    alone = [*command, "--jobs", "1"]
+                    yield Timing(work=f"{work}, --jobs 1", command=alone, folder=Path(scratch))
 
 
 def _save_firms(rows: int, file: Path) -> list[str]:

@@ -42,7 +42,7 @@ def comparisons() -> Iterator[Comparison]:
     yield Comparison(
         work=f"One run of Sun's study (3 models, 11 years, 20 rounds) on {data.name}",
         peer_name="the same boosting on SVC",
-        target=100,
+        target=250,
         ours=partial(_one_run, AdaSVMTW, folds, *rows),
         peer=partial(_one_run, BoostedSVC, folds, *rows),
         quality="G, averaged over the models",
