@@ -12,10 +12,55 @@
 # %% [markdown]
 # # Speed
 #
-# Nobody tries another seed if it takes an hour. This page gives the book's timings. They were
-# recorded once, on one machine; building the book does not measure them again. The comparisons with
-# other libraries, and the table of ten times the rows, were recorded for version 0.1.0. The SVM
-# solver has since given up some speed to get the same bits on every processor.
+# Nobody tries another seed if it takes an hour. This page gives the book's timings beside the
+# targets that we set, which it does not all meet. They were recorded once, on one machine; building
+# the book does not measure them again.
+
+# %%
+import json
+
+from distress.exhibits import speed
+from distress.exhibits.display import Prose
+from distress.exhibits.text import listing
+
+machine = json.loads((speed.FOLDER / "machine.json").read_text(encoding="utf-8"))
+software = listing(f"{name} {number}" for name, number in machine["versions"].items())
+Prose(
+    f"Measured on {machine['cores']} cores of an {machine['processor']}, under "
+    f"{machine['system']}, with {software}."
+)
+
+# %% [markdown]
+# ## The commands
+#
+# Wall time on two cores with the real data, and no study or page in the cache. Memory is the peak
+# of all the command's processes together, with the libraries that they share counted once. The
+# first command after installing also compiles the solvers.
+
+# %%
+speed.timings("budgets", "The commands against their budgets.")
+
+# %%
+speed.timings("scoring", "A saved model, on CSV files of simulated firms with 27 indicators.")
+
+# %% [markdown]
+# ### Where the time goes
+#
+# A build runs the chapters side by side, and keeps both cores busy. To meet its budget it would
+# have to do less work, and we have not shrunk a protocol or widened an interval to save time.
+
+# %%
+speed.profile()
+
+# %% [markdown]
+# The full build is bound by arithmetic. Sun and others' study solves an SVM in every round, year
+# and run. The head-to-head comparison refits the XGBoost library on halves of the firms, so that
+# its intervals cover the luck of training. A network learns one firm at a time, as its paper says,
+# so each step waits for the last.
+#
+# A quick build has no such large part. It still cleans all the real firms, draws every figure as
+# SVG and as PDF, and lays out every page. One quick chapter pays for the imports and for Sphinx on
+# its own. A rebuild still imports Sphinx, and writes every notebook, deck and table again.
 #
 # ## Against existing libraries
 #
@@ -25,65 +70,39 @@
 # agree, within the tolerance in the CSV.
 
 # %%
-import json
-
-from distress.exhibits import speed
-from distress.exhibits.display import Prose
-from distress.exhibits.text import listing
-
 speed.comparisons()
-
-# %%
-machine = json.loads((speed.FOLDER / "machine.json").read_text(encoding="utf-8"))
-software = listing(f"{name} {number}" for name, number in machine["versions"].items())
-Prose(
-    f"Measured on {machine['cores']} cores of an {machine['processor']}, under "
-    f"{machine['system']}, with {software}."
-)
 
 # %% [markdown]
 # ### Where the gains come from
 #
-# **SVMs with the RBF kernel.** A repeated row becomes one row with a larger bound. The kernel is
-# computed in single precision, in loops that vectorise, and only where it is needed. On the
-# smallest sets a fit takes about a millisecond, and Python's share of that bounds the gain. On the
-# largest, the kernel's arithmetic does. The peers get each bootstrap with its repeated rows; giving
-# them counts instead would narrow the gap.
+# **The SVMs.** A repeated row becomes one row with a larger bound. The RBF kernel is computed in
+# single precision, 64 firms at a time, and only where it is needed. On the smallest sets a fit
+# takes under a millisecond, and Python's share of that bounds the gain. On larger ones, and in
+# boosting, the kernel and the search for the next pair of firms do. Each round of E-SMOTE makes new
+# synthetic firms, so rounds have little kernel to share. The peers get each bootstrap with its
+# repeated rows; giving them counts instead would narrow the gap.
+#
+# A processor without fused multiply-add, such as one from before 2013, gets the same bits more
+# slowly.
+#
+# **The ensemble of SVMs** uses the same solver for all three kernels, and calibrates its
+# probabilities on the folds that were held out anyway.
 #
 # **The networks.** All the networks of a grid train side by side in one vectorised loop. The peer
 # updates once an epoch and ours once a firm, so their weights cannot agree. We compare the lowest
 # error in each grid, on all the bundled firms that did not train. On only 24 test firms that
 # comparison is noisier, and falls outside the tolerance.
 #
-# **The resampled bags.** The five classifiers share each bag, repeated rows become weights, and the
-# three tree models split on binned values, which they also share. Give the peer our binned trees as
-# well, and about a third of our lead goes.
+# **The resampled bags.** The five classifiers share each bag, and repeated rows become weights. The
+# three tree models share one binning of it, and add up the bins in integers.
 #
-# **The ensemble of SVMs.** Probabilities are calibrated on the folds that were held out anyway.
-#
-# ## The commands
-#
-# Wall time on two cores with the real data. Memory is the peak of all the command's processes
-# together, with the libraries that they share counted once.
-
-# %%
-speed.timings("budgets", "The commands against their budgets.")
-
-# %% [markdown]
-# The first build after installing must also compile the solvers, which is not counted here.
-#
-# A build is bound by arithmetic, and prints each study's seconds as it goes. The largest parts are
-# the head-to-head comparison, which grows trees inside XGBoost, and Sun and others' study, whose
-# time goes to evaluating kernels. Much of the work is the refitting that lets an interval cover the
-# luck of training. We have not shrunk a protocol to save time.
-
-# %%
-speed.timings("scoring", "A saved model, on CSV files of simulated firms with 27 indicators.")
+# **Intervals.** The firms are ranked once, and one walk down that ranking serves every resample.
 
 # %% [markdown]
 # ## Ten times the rows
 #
 # Each estimator fits and scores a table once. Each chapter runs on a reader's file, page included.
+# Every further process holds its own libraries and rows, so `--jobs 1` needs the least memory.
 
 # %%
 speed.timings(
@@ -101,5 +120,5 @@ speed.timings(
 # python -m benchmarks
 # ```
 #
-# That takes about half an hour. Name a file in `benchmarks/`, such as `rbf_svc`, to run it alone.
+# That takes about an hour. Name a file in `benchmarks/`, such as `rbf_svc`, to run it alone.
 # `--record "your processor"` saves the figures for this page.
