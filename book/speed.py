@@ -33,9 +33,9 @@ Prose(
 # %% [markdown]
 # ## The commands
 #
-# Wall time on two cores with the real data, and no study or page in the cache. Memory is the peak
-# of all the command's processes together, with the libraries that they share counted once. The
-# first command after installing also compiles the solvers.
+# Wall time on two cores with the real data. Only the rebuild finds studies and pages in the cache.
+# Memory is the peak of all the command's processes together, with the libraries that they share
+# counted once. The first command after installing also compiles the solvers.
 
 # %%
 speed.timings("budgets", "The commands against their budgets.")

@@ -85,7 +85,7 @@ class Page:
         """Run the page in a kernel of its own, with so many processes if it takes ``jobs``."""
         parameters = {**self.parameters, **({"jobs": jobs} if "jobs" in self.parameters else {})}
         stored, packed = self._stored, io.BytesIO()
-        files = _run(self.source, self._code, parameters)
+        files = _run(self.source, parameters)
         with zipfile.ZipFile(packed, "w") as archive:
             for name, content in files.items():
                 archive.writestr(name, content, zipfile.ZIP_DEFLATED * (name == OUTPUTS), 1)
@@ -126,11 +126,11 @@ class Page:
         return Executed(notebook, files.get(PREDICTIONS))
 
 
-def _run(source: Path, code: list[NotebookNode], parameters: dict[str, Any]) -> Files:
+def _run(source: Path, parameters: dict[str, Any]) -> Files:
     with tempfile.TemporaryDirectory() as scratch:
         folder, notebook = Path(scratch), read_source(source)
         first, last = (code_cell(reporting.cell(f, folder), "added") for f in ("start", "finish"))
-        notebook.cells = [first, *(code_cell(c.source, *c.metadata.tags) for c in code), last]
+        notebook.cells = [first, *code_cells(notebook), last]
         try:
             # Jupyter makes an event loop for each thread, and never closes it.
             with contextlib.closing(ensure_event_loop(prefer_selector_loop=True)):

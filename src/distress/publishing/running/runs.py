@@ -68,10 +68,10 @@ def how_to_repeat(chapter: Chapter, request: Request) -> str:
     if chapter.plan.missing and "--offline" not in words:
         words.append("--offline")
     command = command_line([*words, "--seed", str(chapter.shared.seed)])
-    folders_hidden = request.folders_hidden
     # As character references, the reader's words cannot be taken for markup, links or citations.
     shown = re.sub(r"[^\w ./=,'-]", lambda mark: f"&#{ord(mark[0])};", command)
-    where = " beside your files, or with their folder before their names" if folders_hidden else ""
+    beside = " beside your files, or with their folder before their names"
+    where = beside if request.folders_hidden else ""
     return (
         f"To make this page again, run this{where}. Change the last number for another seed; "
         "[Rerunning the book](rerunning.html) lists the other options.\n\n"
